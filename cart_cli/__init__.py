@@ -1,0 +1,3 @@
+"""Classification and regression trees from CSV files."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,22 @@
+"""What users are told: errors, which stop a command, and notes, which do not."""
+
+from collections.abc import Callable
+
+Note = Callable[[str], None]
+
+
+class CartError(Exception):
+    """Bad data. The message gives the place, the cause and the remedy, in that order."""
+
+    status = 1
+
+    def __init__(self, message: str, file: str | None = None, line: int | None = None, column: str | None = None):
+        place = [file, line and f"line {line}", column and f"column {column}"]
+        prefix = ", ".join(part for part in place if part)
+        super().__init__(f"{prefix}: {message}" if prefix else message)
+
+
+class UsageError(CartError):
+    """Options that are wrong whatever the data."""
+
+    status = 2

@@ -1,0 +1,1 @@
+"""Growing one tree: the split searches, routing and the level loop."""

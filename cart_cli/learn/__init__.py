@@ -1,0 +1,1 @@
+"""Choosing a tree's size, and using the tree."""

@@ -1,0 +1,74 @@
+"""Array types, and containers of parallel arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+
+def offsets(sizes: Array) -> Ints:
+    """Map the sizes of consecutive segments (m,) to their bounds (m + 1,)."""
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    sizes.cumsum(out=bounds[1:])
+    return bounds
+
+
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """The indices of several slices, one after another."""
+    bounds = offsets(sizes)
+    return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(sizes)
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """A list of (key, value) pairs for each item, stored end to end in item order."""
+
+    item: Ints
+    keys: Ints
+    values: Floats
+    count: int
+
+    @classmethod
+    def empty(cls, count: int) -> Self:
+        return cls(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), count)
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        first = offsets(np.array([part.count for part in parts]))
+        item = np.concatenate([part.item for part in parts]) + first[:-1].repeat([len(part.item) for part in parts])
+        keys, values = np.concatenate([part.keys for part in parts]), np.concatenate([part.values for part in parts])
+        return cls(item, keys, values, int(first[-1]))
+
+    def bounds(self) -> Ints:
+        """Item i owns the pairs bounds[i]:bounds[i + 1]."""
+        return offsets(np.bincount(self.item, minlength=self.count))
+
+    def __getitem__(self, items: Ints) -> Self:
+        if not len(self.item):
+            return type(self)(self.item, self.keys, self.values, len(items))
+        bounds = self.bounds()
+        sizes = bounds[items + 1] - bounds[items]
+        pairs = ranges(bounds[items], sizes)
+        return type(self)(np.arange(len(items)).repeat(sizes), self.keys[pairs], self.values[pairs], len(items))
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A dataclass whose fields are parallel arrays, which are picked from and joined together."""
+
+    def take(self, items: Ints) -> Self:
+        return type(self)(*(getattr(self, field.name)[items] for field in fields(self)))
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
+        return cls(*(Ragged.join(each) if isinstance(each[0], Ragged) else np.concatenate(each) for each in columns))

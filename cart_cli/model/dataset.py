@@ -1,0 +1,22 @@
+"""A table as the learner sees it."""
+
+from dataclasses import dataclass
+
+from cart_cli.model.arrays import Array, Floats, Ints
+from cart_cli.model.schema import Schema
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """n ≥ 1 rows that all have a target and a positive weight.
+
+    x (p, n) is C-contiguous, with a row per feature, coded as `Feature` says.
+    y (n,) holds finite doubles, or int64 indices into the classes.
+    folds (n,) numbers the values of the fold column from 0.
+    """
+
+    schema: Schema
+    x: Floats
+    y: Array
+    weights: Floats | None = None
+    folds: Ints | None = None

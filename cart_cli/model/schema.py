@@ -1,0 +1,41 @@
+"""What the columns of a table mean, and how their values are held as doubles."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+Kind = Literal["number", "category", "date"]
+
+DAY = 86400.0
+EPOCH = datetime(1970, 1, 1)
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One input column. Its values are doubles, with NaN for missing.
+
+    A category holds indices into `levels`, and len(levels) for a level that is not among them.
+    A date holds whole microseconds since 1970 in UTC, divided by 1e6. Unless it is `timed`, these are whole days.
+    """
+
+    name: str
+    kind: Kind = "number"
+    levels: tuple[str, ...] = ()
+    timed: bool = False
+
+    def date_text(self, seconds: float) -> str:
+        moment = EPOCH + timedelta(seconds=seconds)
+        return moment.isoformat() if self.timed else moment.date().isoformat()
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The features in file order, and the target. Regression has no classes."""
+
+    features: tuple[Feature, ...]
+    target: str
+    classes: tuple[str, ...] = ()
+
+    @property
+    def mode(self) -> str:
+        return "classification" if self.classes else "regression"
