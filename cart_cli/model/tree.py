@@ -14,6 +14,16 @@ from cart_cli.model.settings import Settings
 LINEAR = -1
 
 
+def right_children(inner: Bools) -> Ints:
+    """Given which nodes of a preorder are split, find each one's right child, or 0 for a leaf."""
+    # As many subtrees are still to come at a right child as at its parent, and more at every node between them.
+    step = np.where(inner, 1, -1)
+    order = (step.cumsum() - step).argsort(kind="stable")
+    following = np.zeros(len(inner), np.int64)
+    following[order[:-1]] = order[1:]
+    return following * inner
+
+
 @dataclass(frozen=True)
 class Questions(Columns):
     """Splits and surrogates alike. Every array is (q,).
