@@ -1,0 +1,32 @@
+"""Statistics, rounded for reading. Thresholds never pass through here."""
+
+import math
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """Round to significant digits, but keep a whole part in full while that is shorter than an exponent."""
+    text = f"{value + 0.0:.{digits}g}"
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else text
+
+
+def digits_to_tell_apart(low: float, high: float) -> int:
+    """Values far from zero, such as years, need more digits than three before they differ."""
+    spread, size = high - low, max(abs(low), abs(high))
+    if not 0 < spread < size:
+        return 3
+    return min(17, 3 + math.floor(math.log10(size / spread)))
+
+
+def percent(share: float) -> str:
+    """At most four characters. Only none and all are shown as 0% and 100%."""
+    if 0 < share <= 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def fine_percent(share: float) -> str:
+    return ">99.9%" if 0.9995 <= share < 1 else f"{100 * share:.3g}%"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"

@@ -1,0 +1,49 @@
+"""Every colour, by its role."""
+
+from colorsys import hls_to_rgb
+from functools import cache
+
+INK = "#1f2933"
+MUTED = "#616e7c"
+LINE = "#cbd2d9"
+TRACK = "#e9edf1"
+PAPER = "#ffffff"
+ACCENT = "#0072b2"
+CHOSEN = "#d55e00"
+
+# Okabe and Ito's hues, then some of Paul Tol's. Both sets were made for colour-blind readers.
+_CLASSES = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442"),
+    *("#5544aa", "#999933", "#882255", "#999999", "#88ccaa"),
+)
+_GOLDEN_TURN = 0.381966
+# From the least prediction to the greatest. It darkens steadily, and both ends show on black as on white.
+_SCALE = ("#e8c547", "#3fa78a", "#3b56a6")
+
+
+@cache
+def class_colour(index: int) -> str:
+    if index < len(_CLASSES):
+        return _CLASSES[index]
+    return _hex(*(255 * part for part in hls_to_rgb(index * _GOLDEN_TURN % 1, 0.4 + 0.12 * (index % 3), 0.55)))
+
+
+@cache
+def scale_colour(hundredths: int) -> str:
+    low, middle, high = _SCALE
+    return _mix(low, middle, hundredths / 50) if hundredths < 50 else _mix(middle, high, hundredths / 50 - 1)
+
+
+@cache
+def tint(colour: str) -> str:
+    """Pale enough to write on."""
+    return _mix(PAPER, colour, 0.2)
+
+
+def _mix(start: str, end: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(start[1:]), bytes.fromhex(end[1:]), strict=True)
+    return _hex(*(a + (b - a) * share for a, b in pairs))
+
+
+def _hex(*channels: float) -> str:
+    return "#" + bytes(map(round, channels)).hex()
