@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from cart_cli.model.arrays import Array, Floats, Ints
 from cart_cli.model.schema import Schema
 
@@ -20,3 +22,6 @@ class Dataset:
     y: Array
     weights: Floats | None = None
     folds: Ints | None = None
+
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.x.min(initial=0)))

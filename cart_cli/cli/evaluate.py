@@ -1,0 +1,51 @@
+"""cart evaluate"""
+
+import json
+from typing import Annotated, Literal
+
+import typer
+
+from cart_cli.cli.options import OUTPUT, DataFile, Output, Quiet, TreeFile
+from cart_cli.cli.reading import reads_tables
+from cart_cli.cli.streams import check_output, notes, write_text
+from cart_cli.data.options import ReadOptions
+
+EXAMPLES = [
+    ("Accuracy and the confusion table, or the size of the errors", "cart evaluate tree.json penguins.csv"),
+    ("The same for a script", "cart evaluate tree.json penguins.csv --format json"),
+]
+
+
+@reads_tables
+def evaluate(
+    tree_file: TreeFile,
+    data: DataFile,
+    *,
+    weights: Annotated[
+        str | None, typer.Option(metavar="COL", help="How many times each row counts.", show_default="1")
+    ] = None,
+    output: Output = None,
+    form: Annotated[
+        Literal["text", "json"], typer.Option("--format", help="A report, or its figures.", rich_help_panel=OUTPUT)
+    ] = "text",
+    quiet: Quiet = False,
+    reading: ReadOptions,
+) -> None:
+    """Measure how well a tree predicts a table whose targets are known."""
+    check_output(output, [tree_file, data])
+
+    from cart_cli.cli.trees import load_tree
+    from cart_cli.data.applying import read_labelled
+    from cart_cli.learn.metrics import measure
+    from cart_cli.learn.predict import Predictor
+    from cart_cli.render.report import report_lines
+
+    note = notes(quiet)
+    tree = load_tree(tree_file, note)
+    dataset = read_labelled(data, reading, tree, weights, note)
+    predictor = Predictor(tree)
+    metrics = measure(tree, dataset, predictor.leaves(dataset.x))
+    for remark in predictor.remarks():
+        note(remark)
+    lines = [json.dumps(metrics, allow_nan=False)] if form == "json" else report_lines(metrics, tree.schema.target)
+    write_text(output, (line + "\n" for line in lines))

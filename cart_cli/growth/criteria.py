@@ -1,0 +1,205 @@
+"""The criteria: what gain the sums on the two sides of a cut give."""
+
+import math
+from collections.abc import Iterable
+from functools import cache, cached_property
+
+import numpy as np
+
+from cart_cli.model.arrays import Array, Floats, Ints
+from cart_cli.model.settings import CriterionName
+
+# For each statistic, its integer sums to the left and right of every cut.
+Sums = Iterable[tuple[Ints, Ints]]
+
+
+class Sides:
+    """The integer weights on the two sides of every cut. A side may be empty: the gain is then finite, and unused.
+
+    `most_rows` bounds the weights if they are plain counts of rows, and is 0 otherwise.
+    """
+
+    def __init__(self, left: Ints, right: Ints, most_rows: int = 0) -> None:
+        self.left = left
+        self.right = right
+        self.most_rows = most_rows
+
+    @cached_property
+    def divisors(self) -> tuple[Floats, Floats]:
+        left, right = self.left.astype(float), self.right.astype(float)
+        return np.maximum(left, 1, out=left), np.maximum(right, 1, out=right)
+
+    @cached_property
+    def norm(self) -> Floats:
+        """1 / (W_L·W_R·W)"""
+        left, right = self.divisors
+        return 1 / (left * right * (left + right))
+
+    @cached_property
+    def balance(self) -> Floats:
+        """W / (W_L·W_R)"""
+        left, right = self.divisors
+        balance = left + right
+        balance /= left * right
+        return balance
+
+    def contrast(self, left: Ints, right: Ints) -> Floats:
+        """W_L·W_R times the difference between the sides' means. Unlike Σ sum²/W, it has no large part that cancels."""
+        contrast = left * self.divisors[1]
+        contrast -= right * self.divisors[0]
+        return contrast
+
+
+class Criterion:
+    def gain(self, sides: Sides, sums: Sums) -> Floats:
+        raise NotImplementedError
+
+
+class SquaredError(Criterion):
+    """Summed over the indicators of the classes, this is also the Gini score."""
+
+    def gain(self, sides: Sides, sums: Sums) -> Floats:
+        return _total(np.square(sides.contrast(*each)) for each in sums) * sides.norm
+
+    @staticmethod
+    def centred_gain(sides: Sides, left: Ints) -> Floats:
+        """The same gain for one statistic whose sums on the two sides cancel."""
+        gain = left.astype(float)
+        gain *= gain
+        gain *= sides.balance
+        return gain
+
+
+class Agreement(Criterion):
+    """For surrogates. The statistic is +w for a row that went left and -w for one that went right."""
+
+    def gain(self, sides: Sides, sums: Sums) -> Floats:
+        ((left, right),) = sums
+        return (sides.left + sides.right + np.abs(left - right)) * 0.5
+
+
+class ClassCriterion(Criterion):
+    """The statistics are the weights of the classes."""
+
+    def impurity(self, counts: Floats) -> Floats:
+        """Map class weights (m, classes) to Q (m,)."""
+        impurity: Floats = (counts * _others(counts)).sum(axis=1) / counts.sum(axis=1) ** 2
+        return impurity
+
+
+class RunningCriterion(ClassCriterion):
+    """One whose score can be built up a row at a time, at a cost that does not depend on the number of classes."""
+
+    def step(self, sides: Sides, weight: Floats | None, same: Ints, other: Ints) -> Array:
+        """What a row adds to a side that holds `same` weight of its class and `other` of the rest."""
+        raise NotImplementedError
+
+    def score(self, sides: Sides, steps: Array, side: int) -> Floats:
+        """The score of the left (0) or right (1) side, from the sum of its rows' steps."""
+        raise NotImplementedError
+
+
+class Gini(SquaredError, RunningCriterion):
+    """The steps count pairs of rows in different classes, and W·Q is twice that count over W."""
+
+    def step(self, sides: Sides, weight: Floats | None, same: Ints, other: Ints) -> Array:
+        return other if weight is None else weight * other
+
+    def score(self, sides: Sides, steps: Array, side: int) -> Floats:
+        score: Floats = steps / sides.divisors[side]
+        score *= 2
+        return score
+
+
+class Twoing(ClassCriterion):
+    def gain(self, sides: Sides, sums: Sums) -> Floats:
+        return np.square(_total(np.abs(sides.contrast(*each)) for each in sums)) * sides.norm / 4
+
+
+class Misclassification(ClassCriterion):
+    def impurity(self, counts: Floats) -> Floats:
+        impurity: Floats = _others(counts).min(axis=1) / counts.sum(axis=1)
+        return impurity
+
+    def gain(self, sides: Sides, sums: Sums) -> Floats:
+        most: tuple[Array | int, ...] = (0, 0, 0)
+        for left, right in sums:
+            most = tuple(map(np.maximum, most, (left, right, left + right)))
+        return np.asarray(most[0] + most[1] - most[2], float)
+
+
+class Entropy(RunningCriterion):
+    """W·Q is f(W) - Σ f(count), with f(c) = c·log₂c. Counts of rows look f up; other weights need logarithms."""
+
+    def impurity(self, counts: Floats) -> Floats:
+        odds = np.divide(_others(counts), counts, out=np.zeros_like(counts), where=counts > 0)
+        impurity: Floats = (counts * np.log1p(odds)).sum(axis=1) / counts.sum(axis=1) / math.log(2)
+        return impurity
+
+    def gain(self, sides: Sides, sums: Sums) -> Floats:
+        if not sides.most_rows:
+            return _total(self._divergence(sides, *each) for each in sums) / math.log(2)
+        table, _, unit = _entropy_table(sides.most_rows.bit_length())
+
+        def lost(left: Ints, right: Ints) -> Ints:
+            return table.take(left + right) - table.take(left) - table.take(right)
+
+        return (lost(sides.left, sides.right) - _total(lost(*each) for each in sums)) * unit
+
+    @staticmethod
+    def _divergence(sides: Sides, left: Ints, right: Ints) -> Floats:
+        excess = sides.contrast(left, right) / np.maximum(left + right, 1)
+        return left * _log1p(excess / sides.divisors[0]) + right * _log1p(-excess / sides.divisors[1])
+
+    def step(self, sides: Sides, weight: Floats | None, same: Ints, other: Ints) -> Array:
+        if weight is None:
+            _, rise, _ = _entropy_table(sides.most_rows.bit_length())
+            return rise.take(same + other) - rise.take(same)
+        # f(s + o + w) - f(s + o) - f(s + w) + f(s), arranged so that nothing large cancels.
+        own, rest = other / np.maximum(same + weight, 1), weight / np.maximum(same + other, 1)
+        step: Floats = weight * np.log1p(own) + other * np.log1p(rest) + same * _log1p(-own * rest)
+        return np.maximum(step, 0, out=step)
+
+    def score(self, sides: Sides, steps: Array, side: int) -> Floats:
+        return steps * (_entropy_table(sides.most_rows.bit_length())[2] if sides.most_rows else 1 / math.log(2))
+
+
+CLASS_CRITERIA: dict[CriterionName, ClassCriterion] = {
+    "gini": Gini(),
+    "entropy": Entropy(),
+    "misclassification": Misclassification(),
+    "twoing": Twoing(),
+}
+
+
+@cache
+def _entropy_table(bits: int) -> tuple[Ints, Ints, float]:
+    """c·log₂c for c ≤ 2**bits in integer units, its rises, and the unit. Doubles would round past the tie rule."""
+    count = np.arange(1.0, 2**bits)
+    unit = 2.0 ** (bits + bits.bit_length() - 63)
+    fraction, whole = np.modf((np.log2(count + 1) + count * np.log1p(1 / count) / math.log(2)) / unit)
+    table = np.concatenate([[0, 0], whole.astype(np.int64).cumsum() + fraction.cumsum().round().astype(np.int64)])
+    return table, np.diff(table), unit
+
+
+def _log1p(values: Floats) -> Floats:
+    """Finite at -1, where it is only ever multiplied by 0."""
+    return np.log1p(np.maximum(values, 2.0**-53 - 1))
+
+
+def _total(terms: Iterable[Array]) -> Array:
+    remaining = iter(terms)
+    total = next(remaining)
+    for term in remaining:
+        total += term
+    return total
+
+
+def _others(counts: Floats) -> Floats:
+    """The weight outside each class. For the largest it is added up, as subtracting would lose a light remainder."""
+    largest = np.arange(len(counts)), counts.argmax(axis=1)
+    rest = counts.copy()
+    rest[largest] = 0
+    others: Floats = counts.sum(axis=1, keepdims=True) - counts
+    others[largest] = rest.sum(axis=1)
+    return others

@@ -1,0 +1,216 @@
+"""The level loop: splits every open node of a depth at once, until none is left."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cart_cli.growth.batch import Batch
+from cart_cli.growth.blocks import Block, divide
+from cart_cli.growth.linear import improve_by_linear_splits
+from cart_cli.growth.objective import Objective
+from cart_cli.growth.offers import Offers, choose
+from cart_cli.growth.routing import Router
+from cart_cli.growth.segments import Segments
+from cart_cli.growth.subsets import search_subsets
+from cart_cli.growth.surrogates import Vote, find_surrogates
+from cart_cli.growth.target import Target
+from cart_cli.growth.thresholds import thresholds
+from cart_cli.growth.workers import CHUNK, SERIAL, Workers
+from cart_cli.model.arrays import Bools, Columns, Floats, Ints, offsets, ranges
+from cart_cli.model.dataset import Dataset
+from cart_cli.model.settings import TIE
+from cart_cli.model.tree import Splits, Tree, right_children
+
+# Is told each further share of the work that is done.
+Progress = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class _Places(Columns):
+    """Where nodes are in the tree (see `Batch`), and how many rows they hold."""
+
+    start: Ints
+    depth: Ints
+    n: Ints
+
+
+@dataclass
+class _Searched:
+    """The nodes of a batch, with their questions in order, and the questions' agreements (questions, 2)."""
+
+    places: _Places
+    moments: Floats
+    splits: Splits
+    offers: Offers
+    agreements: Floats
+
+
+class Grower:
+    """Grows one tree, in the objective's units."""
+
+    def __init__(self, dataset: Dataset, objective: Objective) -> None:
+        self.dataset = dataset
+        self.objective = objective
+        self.settings = objective.settings
+        # Threads append to these in any order. The nodes' places put them into preorder at the end.
+        self.searched: list[_Searched] = []
+        self.closed: list[tuple[_Places, Ints]] = []
+
+    def grow(self, rows: Ints, blocks: list[Block], workers: Workers, progress: Progress) -> Tree:
+        """`blocks` holds these rows of the dataset. The list is emptied, so that each level can free the one before."""
+        zero, segments = np.zeros(1, np.int64), Segments(np.array([len(rows)]))
+        level = [Batch(self.dataset.x, 0, zero, rows, segments, blocks.copy())]
+        blocks.clear()
+        if not self._open(rows, segments, 0)[0]:
+            self.closed.append((_Places(zero, zero, segments.sizes), rows))
+            level = []
+        done, depth = 0.0, 0
+        while level:
+            level = self._split_level(level, workers)
+            depth += 1
+            closed = 1 - sum(len(batch.rows) for batch in level) / len(rows)
+            share = max(closed, depth / min(self.settings.depth or np.inf, depth + len(rows).bit_length()), done)
+            progress(share - done)
+            done = share
+        return self._assemble()
+
+    def _split_level(self, level: list[Batch], workers: Workers) -> list[Batch]:
+        """Threads take whole batches if those share out evenly, and otherwise the features of one batch."""
+        level.sort(key=lambda batch: -len(batch.rows))
+        children: list[Batch] = []
+        while level and len(level[0].rows) * workers.threads > 1.1 * sum(len(batch.rows) for batch in level):
+            children += self._split(level.pop(0), workers)
+        return children + [
+            each for some in workers.map(lambda batch: self._split(batch, SERIAL), level) for each in some
+        ]
+
+    def _open(self, rows: Ints, segments: Segments, depth: int) -> Bools:
+        settings = self.settings
+        if depth == settings.depth:
+            return np.zeros(segments.count, bool)
+        is_open = segments.sizes >= max(settings.min_split, 2 * settings.min_leaf)
+        if not settings.split_pure:
+            y = self.objective.y.take(rows)
+            is_open &= np.logical_or.reduceat(y != segments.spread(y[segments.starts]), segments.starts)
+        return is_open
+
+    def _best_offers(self, batch: Batch, target: Target, workers: Workers) -> Offers:
+        """At most one for each node, in order of node."""
+        tolerance = TIE * target.score
+        best = np.zeros(batch.segments.count)
+
+        def floor(gains: Floats) -> Floats:
+            # Threads may overwrite each other here, which only lets more offers through to the final choice.
+            least: Floats = np.maximum(best, gains.max(axis=0), out=best) - tolerance
+            return least
+
+        batch.sort_sparse_blocks(target.classes, workers)
+        offers = batch.search(target, floor, search_subsets, workers)
+        offers = offers.take(choose(offers.node, offers.feature, offers.gain, tolerance))
+        if self.settings.linear:
+            offers = improve_by_linear_splits(batch, target, offers, self.dataset.schema.features, workers)
+        return offers
+
+    def _split(self, batch: Batch, workers: Workers) -> list[Batch]:
+        segments, rows = batch.segments, batch.rows
+        moments, make_target = self.objective.describe(rows, segments)
+        target = make_target()
+        offers = self._best_offers(batch, target, workers)
+        splits = Splits(np.zeros(segments.count, np.int64), np.zeros(segments.count), np.zeros(segments.count, bool))
+        splits.asked[offers.node] = 1
+        splits.gain[offers.node] = offers.gain
+        splits.gain[:] = np.where(splits.gain > TIE * target.score, splits.gain * target.unit, 0)
+        del target, make_target
+
+        places = _Places(batch.start, np.full(segments.count, batch.depth), segments.sizes)
+        searched = _Searched(places, moments, splits, offers, np.ones((len(offers.node), 2)))
+        self.searched.append(searched)
+        children = self._divide(batch, *self._route(batch, searched, workers), workers) if len(offers.node) else []
+        batch.blocks = []
+        return children
+
+    def _route(self, batch: Batch, searched: _Searched, workers: Workers) -> tuple[Bools, Bools]:
+        """Which rows go left, and which right. On the way it adds the surrogates and majority sides to `searched`."""
+        segments, rows, splits, offers = batch.segments, batch.rows, searched.splits, searched.offers
+        # The rows of a node with no split are asked a neighbour's question, and their answers dropped.
+        own = np.maximum(splits.asked.cumsum() - 1, 0)
+        moving = (splits.asked > 0).repeat(segments.sizes)
+        left, unanswered = Router(offers.questions()).ask(own.repeat(segments.sizes), batch.x, rows)
+        weights = self.objective.weights
+        vote = Vote(segments, None if weights is None else weights.take(rows), left, moving & ~unanswered)
+        splits.missing_left[:] = vote.majority_left & (splits.asked > 0)
+
+        if self.settings.surrogates:
+            surrogates, agreements = find_surrogates(
+                batch, vote, offers.feature[own], self.settings.surrogates, workers
+            )
+            order = np.concatenate([offers.node, surrogates.node]).argsort(kind="stable")
+            searched.offers = Offers.join([offers, surrogates]).take(order)
+            searched.agreements = np.concatenate([searched.agreements, agreements])[order]
+            splits.asked[:] = np.bincount(searched.offers.node, minlength=segments.count)
+        if len(waiting := (unanswered & moving).nonzero()[0]):
+            router = Router(searched.offers.questions())
+            left[waiting] = router.route(splits, offsets(splits.asked), segments.index[waiting], batch.x, rows[waiting])
+        return left & moving, ~left & moving
+
+    def _divide(self, batch: Batch, left: Bools, right: Bools, workers: Workers) -> list[Batch]:
+        """The children: all the left ones, then all the right ones. Those that stay leaves drop out."""
+        lefts = batch.segments.sum(left)
+        split = lefts.nonzero()[0]
+        lefts, start, depth = lefts[split], batch.start[split], batch.depth + 1
+        segments = Segments(np.concatenate([lefts, batch.segments.sizes[split] - lefts]))
+        start, sizes = np.concatenate([start, start + lefts]), segments.sizes
+        places = np.concatenate([left.nonzero()[0], right.nonzero()[0]])
+        rows = batch.rows.take(places)
+
+        is_open = self._open(rows, segments, depth)
+        open_lefts = int(is_open[: len(split)].sum())
+        if not is_open.all():
+            closed, staying = ~is_open, is_open.repeat(sizes)
+            leaves = _Places(start[closed], np.full(len(sizes), depth)[closed], sizes[closed])
+            self.closed.append((leaves, rows.compress(~staying)))
+            places, rows, start, sizes = (
+                places.compress(staying),
+                rows.compress(staying),
+                start[is_open],
+                sizes[is_open],
+            )
+        if not len(rows):
+            return []
+
+        # A large batch becomes two, which fit the cache better and can go to different threads.
+        boundary, join = int(sizes[:open_lefts].sum()), len(rows) <= CHUNK
+        groups = [group for group in (places[:boundary], places[boundary:]) if len(group)]
+        spans = [(slice(None), slice(None))]
+        if len(groups) == 2 and not join:
+            spans = [(slice(open_lefts), slice(boundary)), (slice(open_lefts, None), slice(boundary, None))]
+        divided = divide(batch.blocks, len(batch.rows), groups, join, workers)
+        return [
+            Batch(batch.x, depth, start[nodes], rows[held], Segments(sizes[nodes]), blocks)
+            for (nodes, held), blocks in zip(spans, divided, strict=True)
+        ]
+
+    def _assemble(self) -> Tree:
+        if self.closed:
+            places = _Places.join([places for places, _ in self.closed])
+            moments, _ = self.objective.describe(np.concatenate([rows for _, rows in self.closed]), Segments(places.n))
+            none = np.zeros(len(places.n), np.int64)
+            splits = Splits(none, none.astype(float), none.astype(bool))
+            self.searched.append(_Searched(places, moments, splits, Offers.none(), np.empty((0, 2))))
+        places = _Places.join([each.places for each in self.searched])
+        splits = Splits.join([each.splits for each in self.searched])
+        order = (places.start * (places.depth.max() + 1) + places.depth).argsort()
+        asked = ranges(offsets(splits.asked)[order], splits.asked[order])
+        offers = Offers.join([each.offers for each in self.searched]).take(asked)
+        agreement, adjusted = np.concatenate([each.agreements for each in self.searched])[asked].T
+        nodes = self.objective.summarise(
+            places.n[order], np.concatenate([each.moments for each in self.searched])[order]
+        )
+
+        schema, splits = self.dataset.schema, splits.take(order)
+        questions = offers.questions(thresholds(schema.features, offers.feature, offers.low, offers.high))
+        questions = replace(questions, agreement=agreement, adjusted=adjusted)
+        return Tree(
+            schema, self.settings, places.depth[order], right_children(splits.asked > 0), nodes, splits, questions
+        )

@@ -1,0 +1,117 @@
+"""Consecutive runs along the last axis of an array, one for each node."""
+
+from functools import cached_property
+
+import numpy as np
+
+from cart_cli.model.arrays import Array, Floats, Ints, offsets
+
+# Integer sums are scaled to stay below 2**SUM_BITS, which leaves int64 room for rounding and for a difference.
+SUM_BITS = 61
+
+
+class Segments:
+    """`count` non-empty segments that cover `length` positions. "Per segment" arrays end in (count,)."""
+
+    def __init__(self, sizes: Ints) -> None:
+        bounds = offsets(sizes)
+        self.sizes = sizes
+        self.starts = bounds[:-1]
+        self.last = bounds[1:] - 1
+        self.count = len(sizes)
+        self.length = int(bounds[-1])
+
+    @classmethod
+    def of_runs(cls, keys: Array) -> "Segments":
+        """A segment for each run of equal keys (m,)."""
+        edge = np.ones(len(keys) + 1, bool)
+        np.not_equal(keys[1:], keys[:-1], out=edge[1:-1])
+        return cls(np.diff(edge.nonzero()[0]))
+
+    @cached_property
+    def index(self) -> Ints:
+        """The segment of each position."""
+        return np.arange(self.count).repeat(self.sizes)
+
+    @cached_property
+    def position(self) -> Ints:
+        """How many positions of its segment come before each."""
+        position: Ints = np.arange(self.length) - self.spread(self.starts)
+        return position
+
+    @cached_property
+    def split_sizes(self) -> tuple[Ints, Ints]:
+        """What `split` gives for an array of ones."""
+        left = self.position + 1
+        return left, self.spread(self.sizes) - left
+
+    def spread(self, values: Array) -> Array:
+        """Each segment's value at each of its positions, or something that broadcasts to that."""
+        return values if self.count == 1 else values.repeat(self.sizes, axis=-1)
+
+    def sum(self, values: Array) -> Array:
+        return np.add.reduceat(values, self.starts, axis=-1, dtype=np.int64 if values.dtype == bool else None)
+
+    def max(self, values: Array) -> Array:
+        return np.maximum.reduceat(values, self.starts, axis=-1)
+
+    def min(self, values: Array) -> Array:
+        return np.minimum.reduceat(values, self.starts, axis=-1)
+
+    def upto(self, values: Array) -> Array:
+        """The sum of each position and those before it in its segment."""
+        if values.dtype.kind == "f":
+            return self._in_integers(values, later=False)
+        sums = values.cumsum(axis=-1, dtype=np.int64)  # It may wrap around, and differences are still exact.
+        return sums if self.count == 1 else self._restart(sums)
+
+    def after(self, values: Array) -> Array:
+        """The sum of the later positions in each one's segment."""
+        if values.dtype.kind == "f":
+            return self._in_integers(values, later=True)
+        sums = values.cumsum(axis=-1, dtype=np.int64)
+        return np.subtract(self.spread(sums.take(self.last, axis=-1)), sums, out=sums)
+
+    def split(self, values: Array) -> tuple[Ints, Ints]:
+        """`upto` and `after` of integers, at once."""
+        sums = values.cumsum(axis=-1, dtype=np.int64)
+        right = self.spread(sums.take(self.last, axis=-1)) - sums
+        return (sums if self.count == 1 else self._restart(sums)), right
+
+    def _restart(self, sums: Ints) -> Ints:
+        earlier = sums.take(self.starts - 1, axis=-1)
+        earlier[..., 0] = 0
+        sums -= self.spread(earlier)
+        return sums
+
+    def _in_integers(self, values: Floats, later: bool) -> Floats:
+        """Sum doubles ≥ 0 as whole and fractional parts: rounding would leak from a heavy segment into a light one."""
+        running = self.after if later else self.upto
+        scale = self.spread(scale_to_integers(self.sum(values)))
+        scaled = values * scale
+        whole = scaled.astype(np.int64)
+        scaled -= whole
+        scaled *= 2.0**32
+        sums: Floats = running(scaled.astype(np.int64)) * 2.0**-32
+        sums += running(whole)
+        sums /= scale
+        return sums
+
+
+def scale_to_integers(totals: Floats) -> Floats:
+    """The powers of two that bring totals just below 2**SUM_BITS."""
+    scale: Floats = np.ldexp(1.0, SUM_BITS - np.frexp(totals)[1])
+    return scale
+
+
+def stable_order(keys: Array, limit: int) -> Ints:
+    """A stable argsort of integers in [0, limit), along the last axis. Sorting packed keys is several times faster."""
+    length = keys.shape[-1]
+    bits = length.bit_length()
+    dtype = np.int32 if limit << bits <= 2**31 else np.int64
+    packed = keys.astype(dtype)
+    packed <<= bits
+    packed |= np.arange(length, dtype=dtype)
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed.astype(np.int64, copy=False)

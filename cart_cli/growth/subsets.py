@@ -1,0 +1,183 @@
+"""Splits of categories: x in A."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cart_cli.growth.blocks import Coded
+from cart_cli.growth.criteria import Sides
+from cart_cli.growth.offers import Offers, choose
+from cart_cli.growth.scan import scan_cells
+from cart_cli.growth.segments import Segments, stable_order
+from cart_cli.growth.target import Cells, Target
+from cart_cli.growth.workers import chunks
+from cart_cli.model.arrays import Array, Bools, Floats, Ints, Ragged, ranges
+from cart_cli.model.settings import TIE
+
+MOST_LEVELS_IN_FULL = 12
+CLASSES_TRIED_ALONE = 8
+REFINEMENTS = 2
+POWER_ITERATIONS = 8
+
+# For each segment, the best gain (-inf if no split is allowed); for each cell, whether its level is on one side.
+Found = tuple[Floats, Bools]
+
+
+@dataclass(frozen=True)
+class LevelTable:
+    """A segment for each pair of node and feature, with a cell for each level that it holds, in order of level."""
+
+    segments: Segments
+    node: Ints
+    feature: Ints
+    level: Ints
+    rows: Ints
+    weight: Ints
+    sums: Ints  # (statistics, cells)
+
+    @classmethod
+    def of(cls, target: Target, block: Coded) -> "LevelTable":
+        cell = block.cells(target.segments)
+        size = len(cell) * target.segments.count * block.width
+        if size * target.classes <= 4 * cell.size:
+            keys = np.arange(size)
+        else:  # Most of the table would be empty, so number the cells that occur.
+            order = stable_order(cell.ravel(), size)
+            keys = cell.take(order)
+            runs = Segments.of_runs(keys)
+            cell.ravel()[order], keys = runs.index, keys[runs.starts]
+        _, cells = target.tabulate(cell, len(keys))
+        assert cells.rows is not None
+        held = cells.rows.nonzero()[0]
+        if block.gaps:
+            held = held[keys[held] % block.width < block.width - 1]
+        pair, level = np.divmod(keys[held], block.width)
+        segments = Segments.of_runs(pair)
+        line, node = np.divmod(pair[segments.starts], target.segments.count)
+        weight = cells.rows if cells.weight is None else cells.weight
+        sums = np.asarray(cells.sums).take(held, axis=1)
+        return cls(segments, node, block.features[line], level, cells.rows[held], weight[held], sums)
+
+    @cached_property
+    def means(self) -> Floats:
+        return self.sums / self.weight
+
+    def cells_of(self, pairs: Ints) -> Ints:
+        return ranges(self.segments.starts[pairs], self.segments.sizes[pairs])
+
+    def only(self, pairs: Ints) -> "LevelTable":
+        cells = self.cells_of(pairs)
+        per_cell = (values.take(cells, axis=-1) for values in (self.level, self.rows, self.weight, self.sums))
+        return LevelTable(Segments(self.segments.sizes[pairs]), self.node[pairs], self.feature[pairs], *per_cell)
+
+    def offers(self, pairs: Ints, gain: Floats, left: Bools) -> Offers:
+        levels = Ragged(self.segments.index, self.level, left.astype(float), self.segments.count)
+        return Offers.of_subsets(self.node[pairs], self.feature[pairs], gain[pairs], levels[pairs])
+
+
+def search_subsets(target: Target, block: Coded) -> Offers:
+    """One offer for each feature in each node, with the node's first level on the left."""
+    table = LevelTable.of(target, block)
+    sizes = table.segments.sizes
+    gain, side = np.full(len(sizes), -np.inf), np.zeros(table.segments.length, bool)
+
+    def record(pairs: Ints, found: Found) -> None:
+        gain[pairs], side[table.cells_of(pairs)] = found
+
+    if target.two_sided:
+        if len(pairs := np.flatnonzero(sizes > 1)):
+            part = table.only(pairs)
+            record(pairs, _best_cut(target, part, _keys(part, part.means[0])))
+    else:
+        for size in np.flatnonzero(np.bincount(sizes)[: MOST_LEVELS_IN_FULL + 1]).tolist():
+            alike = np.flatnonzero(sizes == size)
+            for some in chunks(len(alike), target.classes << size - 1) if size > 1 else []:
+                record(alike[some], _every_subset(target, table.only(alike[some])))
+        if len(pairs := np.flatnonzero(sizes > MOST_LEVELS_IN_FULL)):
+            record(pairs, _heuristic(target, table.only(pairs)))
+    left = side == table.segments.spread(side[table.segments.starts])
+    return table.offers(np.flatnonzero(gain > -np.inf), gain, left)
+
+
+def _keys(table: LevelTable, values: Floats) -> Ints:
+    """Values as integers below 2**38, coarse enough that equal means stay equal whatever their rounding."""
+    segments = table.segments
+    # Noise in a mean is below 1: one unit of the integer statistic. That bound keeps it from ordering equal means.
+    reach = np.maximum(segments.max(np.abs(values)), 2.0**48 / segments.sum(table.weight) * (len(table.sums) == 1))
+    return np.rint(values / segments.spread(np.maximum(reach, 1e-300)) * 2.0**36).astype(np.int64) + 2**37
+
+
+def _best_cut(target: Target, table: LevelTable, keys: Ints, keep_ties: bool = False) -> Found:
+    """Try the cuts of the levels in order of their keys. With `keep_ties`, equal keys part only if all are equal."""
+    segments = table.segments
+    order = np.lexsort((keys, segments.index))
+    weight = None if target.weight is None else table.weight[order]
+    cuts = scan_cells(target, segments, Cells(table.rows[order], weight, (each[order] for each in table.sums)))
+    if keep_ties:
+        keys = keys[order]
+        cuts.allowed &= (keys != np.roll(keys, -1)) | segments.spread(keys[segments.starts] == keys[segments.last])
+    allowed = cuts.allowed.nonzero()[0]
+    pair = segments.index[allowed]
+    won = allowed[choose(pair, np.zeros_like(pair), cuts.gain[allowed], TIE * target.score[table.node])]
+    gain, cut = np.full(segments.count, -np.inf), segments.starts.copy()
+    gain[segments.index[won]], cut[segments.index[won]] = cuts.gain[won], won
+    side = np.empty(segments.length, bool)
+    side[order] = np.arange(segments.length) <= segments.spread(cut)
+    return gain, side
+
+
+def _every_subset(target: Target, table: LevelTable) -> Found:
+    """All segments have the same number of levels. Subset s holds the first, and level i + 1 if bit i of s is set."""
+    pairs, size = table.segments.count, int(table.segments.sizes[0])
+    cells: Array = np.vstack([table.rows, table.weight, table.sums]).reshape(-1, pairs, size)
+    left = np.empty((len(cells), pairs, 1 << size - 1), np.int64)
+    left[..., 0] = cells[..., 0]
+    for bit in range(size - 1):
+        np.add(left[..., : 1 << bit], cells[..., bit + 1, None], out=left[..., 1 << bit : 2 << bit])
+    right = left[..., -1:] - left
+    gain = target.criterion.gain(Sides(left[1], right[1], target.most_rows), zip(left[2:], right[2:], strict=True))
+    gain[np.minimum(left[0], right[0]) < target.min_leaf] = -np.inf
+    subset = (gain >= (gain.max(axis=1) - TIE * target.score[table.node])[:, None]).argmax(axis=1)
+    side = (2 * subset[:, None] + 1) >> np.arange(size) & 1
+    return gain[np.arange(pairs), subset], side.ravel() > 0
+
+
+def _heuristic(target: Target, table: LevelTable) -> Found:
+    """Order the levels along several directions in the space of class shares, and keep the best cut of any.
+
+    The directions are the first principal component (Coppersmith, Hong and Hosking, 1999), each of the commonest
+    classes alone, and then the difference between the two sides of the best split so far.
+    """
+    segments, classes = table.segments, len(table.sums)
+    totals = segments.sum(table.sums)
+    centred = table.means - segments.spread(totals / totals.sum(axis=0))
+    # A slight tilt, so that levels tie only if their shares are the same.
+    tilt = np.sqrt(np.arange(2.0, classes + 2))[:, None] % 1 * 1e-4
+    best: Found = np.full(segments.count, -np.inf), np.zeros(segments.length, bool)
+
+    def project(direction: Floats) -> Floats:
+        along: Floats = (centred * segments.spread(direction)).sum(axis=0)
+        return along
+
+    def normalised(direction: Floats) -> Floats:
+        scaled: Floats = direction / np.maximum(np.abs(direction).max(axis=0), 1e-300)
+        return scaled
+
+    def attempt(direction: Floats) -> Found:
+        gain, side = _best_cut(target, table, _keys(table, project(normalised(direction) + tilt)), keep_ties=True)
+        better = gain > best[0] + TIE * target.score[table.node]
+        return np.where(better, gain, best[0]), np.where(segments.spread(better), side, best[1])
+
+    component = np.broadcast_to(tilt, totals.shape)
+    for _ in range(POWER_ITERATIONS):
+        component = normalised(segments.sum(centred * (project(component) * table.weight)))
+    best = attempt(component)
+    for common in np.argsort(-totals, axis=0, kind="stable")[:CLASSES_TRIED_ALONE]:
+        best = attempt((np.arange(classes)[:, None] == common).astype(float))
+    for _ in range(REFINEMENTS):
+        inside = segments.sum(table.sums * best[1])
+        left, right = (each / np.maximum(each.sum(axis=0), 1) for each in (inside, totals - inside))
+        best = attempt(left - right)
+        best = attempt(np.sign(left - right))
+    return best

@@ -1,0 +1,100 @@
+"""What a search scores: statistics of rows, as integers, so that their sums are exact in any order."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cart_cli.growth.criteria import Criterion, Sides, SquaredError
+from cart_cli.growth.segments import Segments, scale_to_integers
+from cart_cli.model.arrays import Array, Bools, Floats, Ints
+
+
+@dataclass
+class Cells:
+    """Sums over groups of rows. Arrays have the shape of the groups.
+
+    `rows` counts towards the least size of a side. None stands for 1 in `rows`, and for `rows` in `weight`.
+    """
+
+    rows: Array | None
+    weight: Array | None
+    sums: Iterable[Array]
+
+
+@dataclass
+class Target:
+    """The rows of a batch of nodes, each node a segment. Arrays are per row, unless they say otherwise.
+
+    There is either one statistic, `value`, or one for each of `classes`: the weight of the rows with that `label`.
+    Per node, `unit` turns a gain into the caller's units, and `score` is the node's own, before that.
+    `counted` marks the rows that count towards `min_leaf`, if not all do.
+    """
+
+    segments: Segments
+    criterion: Criterion
+    min_leaf: int
+    weight: Ints | None
+    score: Floats
+    unit: Floats
+    value: Array | None = None
+    label: Array | None = None
+    classes: int = 1
+    counted: Bools | None = None
+    two_sided: bool = True  # Ordering levels by their mean finds the best subset.
+
+    @property
+    def centred(self) -> bool:
+        """Whether `value` sums to 0 in every node."""
+        return self.label is None and isinstance(self.criterion, SquaredError)
+
+    @cached_property
+    def most_rows(self) -> int:
+        return 0 if self.weight is not None else int(self.segments.sizes.max())
+
+    @cached_property
+    def whole_sides(self) -> tuple[Sides, Bools]:
+        """For a cut after every row, with none missing: the counts of rows, and whether both sides are large enough."""
+        left, right = self.segments.split_sizes
+        return Sides(left, right, self.most_rows), np.minimum(left, right) >= self.min_leaf
+
+    @cached_property
+    def class_groups(self) -> Segments:
+        """The runs of one class in one node, were the rows sorted by class."""
+        assert self.label is not None
+        sizes = np.bincount(self.label * np.int64(self.segments.count) + self.segments.index)
+        return Segments(sizes[sizes > 0])
+
+    def tabulate(self, cell: Ints, size: int) -> tuple[Ints, Cells]:
+        """Given each row's cell in several tables (tables, n), count the rows in each of `size` cells, and sum them.
+
+        `cell` is overwritten.
+        """
+
+        def summed(values: Array, size: int) -> Ints:
+            table = np.zeros(size, np.int64)
+            np.add.at(table, cell.ravel(), np.broadcast_to(values.astype(np.int64, copy=False), cell.shape).ravel())
+            return table
+
+        if self.label is None:
+            assert self.value is not None
+            rows = np.bincount(cell.ravel(), minlength=size)
+            counted = rows if self.counted is None else summed(self.counted, size)
+            weight = None if self.weight is None else summed(self.weight, size)
+            return rows, Cells(counted, weight, summed(self.value, size)[None])
+        cell += self.label * np.int64(size)
+        counts = np.bincount(cell.ravel(), minlength=self.classes * size).reshape(self.classes, size)
+        rows = counts.sum(axis=0)
+        if self.weight is None:
+            return rows, Cells(rows, None, counts)
+        weights = summed(self.weight, counts.size).reshape(counts.shape)
+        return rows, Cells(rows, weights.sum(axis=0), weights)
+
+
+def integer_weights(weights: Floats | None, segments: Segments) -> tuple[Ints | None, Floats]:
+    """Scale each node's weights up to integers, and give the scales. Rounding up keeps every row above 0."""
+    if weights is None:
+        return None, np.ones(segments.count)
+    scale = scale_to_integers(segments.sum(weights))
+    return np.ceil(weights * segments.spread(scale)).astype(np.int64), scale

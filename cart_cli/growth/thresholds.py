@@ -1,0 +1,85 @@
+"""The threshold that is stored for a cut between two neighbouring values."""
+
+from decimal import Context, Decimal
+
+import numpy as np
+
+from cart_cli.model.arrays import Bools, Floats, Ints
+from cart_cli.model.schema import DAY, Feature
+
+_POWERS = np.array([float(10**k) for k in range(23)])  # The powers of ten that a double holds exactly.
+_EXACT = Context(prec=1100)
+
+
+def thresholds(features: tuple[Feature, ...], feature: Ints, low: Floats, high: Floats) -> Floats:
+    """NaN for a category, where `low` is. Otherwise low ≤ threshold < high."""
+    kinds = np.array([each.kind == "date" for each in features] + [False])  # A linear split picks the last.
+    threshold = low.copy()
+    numbers, dates = np.flatnonzero(~kinds[feature] & ~np.isnan(low)), np.flatnonzero(kinds[feature])
+    threshold[numbers] = decimal_midpoints(low[numbers], high[numbers])
+    if len(dates):
+        timed = np.array([each.timed for each in features])[feature[dates]]
+        threshold[dates] = _date_midpoints(low[dates], high[dates], timed)
+    return threshold
+
+
+def _date_midpoints(low: Floats, high: Floats, timed: Bools) -> Floats:
+    """Rounded down to a day between whole days, and otherwise to a second, unless that would pass `low`."""
+    step = np.where(~timed | ((low % DAY == 0) & (high % DAY == 0)), DAY, 1.0)
+    return np.maximum((low + high) / 2 // step * step, low)
+
+
+def decimal_midpoints(low: Floats, high: Floats) -> Floats:
+    """The double nearest to the midpoint of each pair as Python prints them: 0.1 and 0.2 give 0.15."""
+    with np.errstate(all="ignore"):
+        # The decimals add up to total + rest, where rest is tiny and right to about 30 digits of the total.
+        total = low + high
+        part = total - low
+        rest = (low - (total - part)) + (high - part) + _decimal_excess(low) + _decimal_excess(high)
+        doubt = (np.abs(low) + np.abs(high)) * 1e-27
+        middle = (total + (rest - doubt)) / 2
+        unsure = middle != (total + (rest + doubt)) / 2
+    finite = np.isfinite(low) & np.isfinite(high)
+    slow = np.flatnonzero(unsure & finite)
+    middle[slow] = [
+        float(_EXACT.divide(_EXACT.add(Decimal(repr(a)), Decimal(repr(b))), 2))
+        for a, b in zip(low[slow].tolist(), high[slow].tolist(), strict=True)
+    ]
+    largest = np.finfo(float).max
+    middle[~finite] = (np.isinf(high[~finite]) * 1.0 - np.isinf(low[~finite])) * largest
+    # Between neighbouring doubles the midpoint may round up. JSON has no -inf, even where nothing else would do.
+    return np.where(middle < high, middle, np.maximum(low, -largest)) + 0.0
+
+
+def _decimal_excess(x: Floats) -> Floats:
+    """repr(x) as an exact decimal, less x. NaN where doubles cannot settle it, which is rare at everyday sizes."""
+    size = np.abs(x)
+    reach = np.spacing(size) / 2
+    places = 14 - np.floor(np.log10(size) + 1e-12)  # Just below a power of ten, too few digits are safe; too many not.
+    excess = np.where(x == 0, 0.0, np.nan)
+    open_ = np.flatnonzero((places >= 0) & (places <= len(_POWERS) - 3))
+    for extra in range(3):  # 15, 16 and 17 digits. The first that reads back as x is what repr prints.
+        power = _POWERS[places[open_].astype(np.int64) + extra]
+        product, error = _exact_product(x[open_], power)
+        fraction = (product - np.rint(product)) + error
+        fraction -= np.rint(fraction)
+        ratio = np.abs(fraction / power) / reach[open_]
+        # Doubles are twice as dense below a power of two, and a near tie might go either way.
+        clear = (np.abs(ratio - 1) > 1e-9) & (np.abs(fraction) < 0.5 - 1e-9)
+        clear &= (ratio < 0.49) | (np.abs(np.frexp(x[open_])[0]) != 0.5)
+        fits = clear & (ratio < 1)
+        excess[open_[fits]] = -(fraction / power)[fits]
+        open_ = open_[~fits & (clear | (ratio > 2))]
+    return excess
+
+
+def _exact_product(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    """a·b as a double and its rounding error (Dekker, 1971)."""
+
+    def halves(value: Floats) -> tuple[Floats, Floats]:
+        spread = value * (2.0**27 + 1)
+        top = spread - (spread - value)
+        return top, value - top
+
+    (a_top, a_rest), (b_top, b_rest), product = halves(a), halves(b), a * b
+    return product, ((a_top * b_top - product) + a_top * b_rest + a_rest * b_top) + a_rest * b_rest

@@ -1,0 +1,42 @@
+"""Threads. NumPy releases the GIL inside its calls, so long calls run side by side."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self, TypeVar
+
+import numpy as np
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Elements per NumPy call: enough to hide the call and the hand-over of the GIL, few enough to stay in cache.
+CHUNK = 1 << 17
+
+
+def chunks(count: int, length: int) -> list[slice]:
+    """Share `count` lines of `length` elements evenly among calls."""
+    calls = -(-count // max(1, CHUNK // length))
+    return [slice(count * i // calls, count * (i + 1) // calls) for i in range(calls)]
+
+
+class Workers:
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
+        self._pool = ThreadPoolExecutor(threads) if threads > 1 else None
+
+    def __enter__(self) -> Self:
+        # glibc hands freed memory back to the kernel, and faults it in again for the next temporary array, unless it
+        # has seen a larger block freed (of up to 32 MB). The faults would cost more than the arithmetic.
+        np.empty(31 << 20, np.uint8)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """`function` must not use the same workers, or they would wait for each other."""
+        return list((self._pool.map if self._pool and len(items) > 1 else map)(function, items))
+
+
+SERIAL = Workers(1)

@@ -1,0 +1,103 @@
+"""From a dataset to a tree of the right size."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from cart_cli.errors import CartError
+from cart_cli.growth.blocks import Block, divide
+from cart_cli.growth.grower import Grower, Progress
+from cart_cli.growth.objective import Objective, objective_for
+from cart_cli.growth.presort import presort
+from cart_cli.growth.workers import CHUNK, SERIAL, Workers
+from cart_cli.learn.held_out import assign_folds, fold_errors, tested, with_held_out
+from cart_cli.learn.importance import with_importance
+from cart_cli.learn.pruning import weakest_links
+from cart_cli.learn.sizing import Sized, cut_to_size
+from cart_cli.model.arrays import Floats, Ints
+from cart_cli.model.dataset import Dataset
+from cart_cli.model.settings import Settings
+from cart_cli.model.tree import Pruning, Tree
+
+
+def fit(
+    dataset: Dataset,
+    settings: Settings,
+    test: Callable[[Tree], Dataset] | None = None,
+    threads: int = 1,
+    progress: Progress = lambda share: None,
+) -> Sized:
+    """Held-out risks come from the table that `test` reads for the grown tree, else from the dataset's folds, else
+    from `settings.folds`; or there are none."""
+    objective = objective_for(dataset, settings)
+    fold = None if test is not None else _folds(dataset, settings)
+    trees = 1 if fold is None else int(fold.max()) + 2
+
+    def advance(share: float) -> None:
+        progress(share / trees)
+
+    with Workers(threads) as workers:
+        blocks = presort(dataset, workers)
+        own = blocks if fold is None else blocks.copy()
+        tree = Grower(dataset, objective).grow(np.arange(len(dataset.y)), own, workers, advance)
+        sized = settings.prune != "none" or settings.alpha is not None or settings.leaves is not None
+        if not sized and fold is None and test is None:
+            return Sized(_restored(with_importance(tree), objective), tree.leaves, tree.leaves)
+
+        sequence = weakest_links(tree)
+        table, scorer = (sequence.table, objective) if test is None else tested(tree, sequence, test(tree))
+        if fold is not None:
+            table = with_held_out(
+                table, _cross_validate(dataset, objective, blocks, fold, table, workers, advance), scorer
+            )
+    table = replace(table, alpha=objective.restore(table.alpha, 0, 1), risk=objective.restore(table.risk, 0, 1))
+    result = cut_to_size(tree, sequence, table, scorer)
+    return replace(result, tree=_restored(result.tree, objective))
+
+
+def _folds(dataset: Dataset, settings: Settings) -> Ints | None:
+    if len(dataset.y) == 1:
+        return None
+    if dataset.folds is None:
+        return assign_folds(dataset, min(settings.folds, len(dataset.y)), settings.seed) if settings.folds else None
+    if not dataset.folds.any():
+        raise CartError(
+            "every row is in the same fold. Give at least two folds, or use --folds.", column=settings.fold_column
+        )
+    return dataset.folds
+
+
+def _cross_validate(
+    dataset: Dataset,
+    objective: Objective,
+    blocks: list[Block],
+    fold: Ints,
+    table: Pruning,
+    workers: Workers,
+    progress: Progress,
+) -> Floats:
+    # A tree of many rows keeps all threads busy by itself, in less memory; a tiny one would only fight for the GIL.
+    side_by_side = dataset.x.size >= CHUNK // 2 and len(fold) <= 4 * CHUNK
+    outer, inner = (workers, SERIAL) if side_by_side else (SERIAL, workers)
+
+    def errors(k: int) -> Floats:
+        rows = np.flatnonzero(fold != k)
+        (own,) = divide(blocks, len(fold), [rows], True, inner)
+        tree = Grower(dataset, objective).grow(rows, own, inner, progress)
+        return fold_errors(tree, table, dataset, objective, np.flatnonzero(fold == k))
+
+    sums: Floats = np.sum(outer.map(errors, range(int(fold.max()) + 1)), axis=0)
+    return sums
+
+
+def _restored(tree: Tree, objective: Objective) -> Tree:
+    restore, nodes = objective.restore, tree.nodes
+    nodes = replace(
+        nodes,
+        weight=restore(nodes.weight, weights=1),
+        counts=restore(nodes.counts, weights=1),
+        impurity=restore(nodes.impurity, squares=1),
+        risk=restore(nodes.risk, squares=1),
+    )
+    return replace(tree, nodes=nodes, splits=replace(tree.splits, gain=restore(tree.splits.gain, weights=1, squares=1)))

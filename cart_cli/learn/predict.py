@@ -1,0 +1,43 @@
+"""Takes rows to their leaves, and counts those that took a detour."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cart_cli.growth.routing import Detours, TreeRouter
+from cart_cli.model.arrays import Floats, Ints
+from cart_cli.model.tree import Tree
+
+# Few enough rows for their values to stay in cache all the way down the tree.
+ROWS_AT_ONCE = 1 << 15
+
+
+class Predictor:
+    def __init__(self, tree: Tree) -> None:
+        self.router = TreeRouter(tree)
+        self.unknown_level = 0
+        self.majority = 0
+
+    def leaves(self, x: Floats) -> Ints:
+        """Map x (features, rows) to each row's leaf."""
+        n = x.shape[1]
+        leaf, detours = np.zeros(n, np.int64), Detours(np.zeros(n, bool), np.zeros(n, bool))
+        for start in range(0, n, ROWS_AT_ONCE):
+            for rows, node in self.router.descend(x, np.arange(start, min(start + ROWS_AT_ONCE, n)), detours):
+                leaf[rows] = node
+        self.unknown_level += int(detours.unknown_level.sum())
+        self.majority += int(detours.majority.sum())
+        return leaf
+
+    def remarks(self) -> Iterator[str]:
+        if self.unknown_level:
+            yield f"{_rows(self.unknown_level)} had a level unknown to a split on the way, and counted as missing there."
+        if self.majority:
+            yield (
+                f"{_rows(self.majority)} could not answer a split and took its majority side. "
+                "A tree grown with more --surrogates has other questions to ask."
+            )
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} row{'s' * (count != 1)}"

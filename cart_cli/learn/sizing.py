@@ -1,0 +1,81 @@
+"""Chooses a tree from the pruning sequence."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cart_cli.growth.objective import Objective
+from cart_cli.learn.held_out import tested
+from cart_cli.learn.importance import with_importance
+from cart_cli.learn.pruning import Sequence, step_for_alpha, subtree, weakest_links
+from cart_cli.model.dataset import Dataset
+from cart_cli.model.settings import TIE, Settings
+from cart_cli.model.tree import Pruning, Tree
+
+MOST_LARGER_TREES = 100
+
+
+@dataclass(frozen=True)
+class Sized:
+    """A tree, the number of leaves it was cut from, and the number that the rule asked for."""
+
+    tree: Tree
+    grown: int
+    wanted: int
+
+
+def least_held_out(table: Pruning) -> int:
+    return int(np.argmax(table.cv_risk <= table.cv_risk.min() * (1 + TIE)))
+
+
+def chosen_step(table: Pruning, settings: Settings) -> int | None:
+    """None if the tree is to stay as it is."""
+    if settings.alpha is not None:
+        return min(int(step_for_alpha(table, settings.alpha)), len(table.alpha) - 1)
+    if settings.leaves is not None:
+        return int(np.count_nonzero(table.leaves <= settings.leaves)) - 1
+    if settings.prune == "none" or not table.held_out:
+        return None
+    best = least_held_out(table)
+    if settings.prune == "min":
+        return best
+    return int(np.argmax(table.cv_risk <= (table.cv_risk[best] + table.cv_se[best]) * (1 + TIE)))
+
+
+def shortened(table: Pruning, leaves: int) -> Pruning:
+    """Thin out the trees larger than the saved one, evenly in the logarithm of their distance from it."""
+    saved = int(np.count_nonzero(table.leaves <= leaves))
+    larger = len(table.leaves) - saved
+    if larger <= MOST_LARGER_TREES:
+        return table
+    listed = np.arange(len(table.leaves)) < saved
+    listed[saved - 1 + np.rint(np.geomspace(1, larger, MOST_LARGER_TREES - 1)).astype(np.int64)] = True
+    if table.held_out:
+        listed[least_held_out(table)] = True
+    return table.take(np.flatnonzero(listed))
+
+
+def cut_to_size(tree: Tree, sequence: Sequence, table: Pruning, scorer: Objective | None) -> Sized:
+    """Apply the rule in the tree's settings. If there is a scorer, the held-out risks are still in its units.
+
+    The table of a saved tree may list larger trees, which are out of reach.
+    """
+    step = chosen_step(table, tree.settings)
+    wanted = tree.leaves if step is None else int(table.leaves[step])
+    pruned = tree
+    if wanted < tree.leaves:
+        pruned = subtree(tree, sequence.entry < np.count_nonzero(sequence.table.leaves <= wanted))
+    table = shortened(table, pruned.leaves)
+    if scorer is not None:
+        table = replace(table, cv_risk=scorer.restore(table.cv_risk, 0, 1), cv_se=scorer.restore(table.cv_se, 0, 1))
+    return Sized(with_importance(replace(pruned, pruning=table)), tree.leaves, wanted)
+
+
+def prune_saved(tree: Tree, settings: Settings, test: Dataset | None) -> Sized:
+    """Asked for more than the tree holds, it returns the tree as it is."""
+    if settings.leaves is not None and settings.leaves > tree.leaves:
+        return Sized(tree, tree.leaves, settings.leaves)
+    sequence = weakest_links(tree)
+    table, scorer = (tree.pruning or sequence.table, None) if test is None else tested(tree, sequence, test)
+    sized = cut_to_size(replace(tree, settings=settings), sequence, table, scorer)
+    return sized if sized.wanted <= tree.leaves else replace(sized, tree=tree)

@@ -1,0 +1,32 @@
+"""The notes that say what size of tree was chosen, and how well it does."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cart_cli.model.tree import Tree
+
+# Classes count as unequal when the commonest has this many times the weight of the rarest.
+UNEQUAL = 1.2
+
+
+def size_notes(tree: Tree, grown: int, verb: str = "Grew") -> Iterator[str]:
+    table, settings = tree.pruning, tree.settings
+    size = f"{verb} {grown:,} {'leaf' if grown == 1 else 'leaves'}"
+    if table is None:
+        yield f"{size}, to depth {tree.depth.max()}."
+        return
+    message = f"{size} and kept {tree.leaves:,}."
+    if table.held_out:
+        step = np.count_nonzero(table.leaves <= tree.leaves) - 1
+        measure = "cost" if settings.loss or settings.priors else "error rate"
+        message += (
+            f" Held-out {measure if tree.schema.classes else 'mean squared error'}: "
+            f"{table.cv_risk[step]:.4g} ± {table.cv_se[step]:.2g}, against {table.cv_risk[0]:.4g} for the root alone."
+        )
+    yield message
+    if tree.leaves == 1 < grown:
+        counts = tree.nodes.counts[0]
+        unequal = len(counts) and settings.priors is None and counts.max() / UNEQUAL >= counts.min()
+        hint = " The classes are unequal: --priors equal makes the rare ones count as much." if unequal else ""
+        yield f"Only the root is left. cart grow --prune none keeps every split.{hint}"
