@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cart_cli.render.conditions import condition
-from cart_cli.render.figures import counted, figure, fine_percent
+from cart_cli.render.figures import figure, fine_percent
 from cart_cli.render.screen import Screen
 from cart_cli.render.typeset import wrap
 from cart_cli.render.view import View
@@ -12,7 +12,7 @@ NAME_WIDTH = 12
 
 
 def node_title(view: View, node: int) -> str:
-    kind = f"{counted(view.leaves(node), 'leaf', 'leaves')} under it" if view.right[node] else "a leaf"
+    kind = f"{view.leaves(node):,} leaves" if view.right[node] else "a leaf"
     return f"Node {node}: depth {view.tree.depth[node]}, {kind}"
 
 

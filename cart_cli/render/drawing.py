@@ -94,26 +94,31 @@ class _Outline:
                 # A last small branch is not worth a section of its own.
                 if opens and len(under) >= INDENT * (self.levels + (view.leaves(node) == 2)):
                     tops.append(node)
-                    self.branches[node] += screen.spell(" … below")
+                    self.branches[node] += screen.spell(" … see below")
                     opens = False
                 yield from self._node(node, first, under + ("│ " if opens else "  "))
                 if opens:
                     stack += (view.right[node], under + "└─ ", under + "   "), (node + 1, under + "├─ ", under + "│  ")
 
     def _node(self, node: int, first: str, under: str) -> Iterator[str]:
-        view, paint = self.view, self.screen.paint
-        room = self.width - len(first)
-        text, *more = wrap(self.branches[node], room)
+        """A condition that is too long for its column takes whole lines, and the statistics follow it."""
+        paint, text = self.screen.paint, self.branches[node]
+        guides = f"{node:>{self.id_width}} {first}"
+        if len(first) + width_of(text) > self.width:
+            for line in wrap(text, self.screen.width - len(guides) - 2):
+                yield paint(guides, "dim") + line
+                guides = f"{'':{self.id_width}} {under}"
+            text = ""
+        room = self.id_width + 1 + self.width - len(guides)
+        yield f"{paint(guides, 'dim')}{pad(text, room)}  {self._statistics(node)}"
+
+    def _statistics(self, node: int) -> str:
+        view, screen = self.view, self.screen
         label = pad(self.labels[node], self.label_width)
         if view.right[node]:
-            label = "  " + paint(label, "dim")
+            label = "  " + screen.paint(label, "dim")
         else:
-            label = (paint("●", view.colour(node)) if self.screen.colours else "*") + " " + paint(label, "bold")
-        yield (
-            f"{paint(f'{node:>{self.id_width}} {first}', 'dim')}{pad(text, room)}  {label} "
-            f"{view.rows[node]:>{self.rows_width},} {percent(view.support[node]):>4}  "
-            + self.mixes[node].rjust(self.mix_width)
-            + (" " + self.screen.bar(view.bar(node), BAR) if self.bar else "")
-        )
-        for text in more:
-            yield paint(f"{'':{self.id_width}} {under}", "dim") + text
+            label = f"{screen.paint('●', view.colour(node))} {screen.paint(label, 'bold')}"
+        size = f"{view.rows[node]:>{self.rows_width},} {percent(view.support[node]):>4}"
+        bar = " " + screen.bar(view.bar(node), BAR) if self.bar else ""
+        return f"{label} {size}  {self.mixes[node]:>{self.mix_width}}{bar}"

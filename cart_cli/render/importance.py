@@ -33,11 +33,13 @@ def importance_lines(tree: Tree, screen: Screen) -> Iterator[str]:
         yield NO_IMPORTANCE
         return
     shown = rows[:MOST_ON_A_TERMINAL] if screen.terminal else rows
-    header, *lines = table([titles, *([screen.spell(cell) for cell in cells] for cells, _ in shown)])
-    width = min(40, max(10, screen.width - width_of(header) - 2))
-    yield screen.paint(header, "dim")
-    for line, (_, length) in zip(lines, shown, strict=True):
-        yield f"{line}  {screen.bar([(length, ACCENT)], width)}".rstrip()
+    grid = [titles, *([screen.spell(cell) for cell in cells] for cells, _ in shown)]
+    # The bar stands beside the measure that it shows.
+    (title, *starts), (other, *ends) = table([row[:2] for row in grid]), table([row[2:] for row in grid], left=0)
+    width = min(40, max(10, screen.width - width_of(title + other) - 4))
+    yield screen.paint(f"{title}  {'':{width}}  {other}".rstrip(), "dim")
+    for start, end, (_, length) in zip(starts, ends, shown, strict=True):
+        yield f"{start}  {screen.bar([(length, ACCENT)], width)}{' ' * (width - round(length * width))}  {end}".rstrip()
     if len(shown) < len(rows):
         yield ""
         yield from screen.paragraph(

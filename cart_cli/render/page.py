@@ -69,10 +69,10 @@ def _importance(view: View) -> Iterator[str]:
     if not rows:
         yield f"<p>{NO_IMPORTANCE}</p>"
         return
-    yield "<table><tr>" + "".join(f"<th>{title}</th>" for title in titles) + "</tr>"
+    yield "<table><tr>" + "".join(f"<th>{title}</th>" for title in [*titles[:2], "", *titles[2:]]) + "</tr>"
     for cells, length in rows[:MOST_FEATURES]:
-        row = [*map(escape, cells), _bar([(length, palette.ACCENT)])]
+        row = [escape(cells[0]), cells[1], _bar([(length, palette.ACCENT)]), *cells[2:]]
         yield "<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>"
     yield "</table>"
     if len(rows) > MOST_FEATURES:
-        yield f"<p>The first {MOST_FEATURES} of {len(rows):,} features. <code>cart show --importance</code> has all.</p>"
+        yield f"<p>{MOST_FEATURES} of {len(rows):,} features. <code>cart show --importance</code> lists all.</p>"

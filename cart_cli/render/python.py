@@ -11,7 +11,7 @@ from cart_cli.render.questions import Question, QuestionList
 
 def python_lines(tree: Tree) -> Iterator[str]:
     """The nodes are JSON in a raw string. Python's compiler would take minutes over a large tree, as code or data."""
-    head, tail = (files(__package__) / "assets" / "predictor.py").read_text("utf-8").split("[]  ...  []\n")
+    head, tail = (files(__package__) / "assets" / "predictor.py").read_text("utf-8").split('["the nodes"]')
     yield head + "["
     questions, classes = QuestionList(tree), tree.schema.classes
     columns = tree.right.tolist(), tree.nodes.prediction.tolist(), tree.splits.missing_left.tolist()

@@ -67,7 +67,7 @@ class _Picture:
         self.height = self.row_top[-1] - BRANCH_HEIGHT + MARGIN
 
     def _width(self, node: int) -> float:
-        return max([self.card_width[node], *(text_width(line, 12) for line in self.captions.get(node, ()))])
+        return max([self.card_width[node], *(text_width(line, 12, bold=True) for line in self.captions.get(node, ()))])
 
     def body(self) -> Iterator[str]:
         yield text(MARGIN, MARGIN + 12, self.view.target, 18, bold=True, anchor="start")
@@ -120,7 +120,7 @@ class _Picture:
             start += share * length
         yield text(x, y + 44, mix, 10) + text(x, y + 58, size, 10, MUTED)
         for index, line in enumerate(self.captions.get(node, ()), 1):
-            yield text(x, y + CARD_HEIGHT + index * LINE_HEIGHT, line, 12, MUTED if is_leaf else INK)
+            yield text(x, y + CARD_HEIGHT + index * LINE_HEIGHT, line, 12, MUTED if is_leaf else INK, bold=not is_leaf)
 
     def _branch(self, node: int) -> str:
         """Down from the parent's question, across in the space between two rows, and down to the card."""
