@@ -52,7 +52,7 @@ def _body(pruning: Pruning, leaves: int) -> Iterator[str]:
         yield f'<path d="M{"L".join(points(high) + points(low)[::-1])}Z" fill="{tint(ACCENT)}"/>'
         yield stroke("M" + "L".join(points(training)), MUTED, 1.5, ' stroke-dasharray="4 3"')
     yield stroke("M" + "L".join(points(middle)), ACCENT, 2)
-    for step, size, risk in zip(steps, sizes, middle, strict=True):
+    for step, size, risk in sorted(zip(steps, sizes, middle, strict=True), key=lambda point: point[0] == saved):
         radius, colour = (5.5, CHOSEN) if step == saved else (2.5, ACCENT)
         title = f"<title>{counted(size, 'leaf', 'leaves')}: {figure(risk)}</title>"
         yield f'<circle cx="{x(size):.1f}" cy="{y(risk):.1f}" r="{radius}" fill="{colour}">{title}</circle>'

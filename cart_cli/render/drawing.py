@@ -68,9 +68,9 @@ class _Outline:
         columns = self.id_width + 1 + self.label_width + 4 + self.rows_width + 6 + self.mix_width + 2
         needed = max(INDENT * view.level[node] + width_of(text) for node, text in self.branches.items())
         room = screen.width - columns
-        # The numbers say what the bar does, so it is the first to give way. Without colour it would say nothing.
-        self.bar = bool(screen.colours) and room - BAR - 1 >= min(needed, OUTLINE + 2 * INDENT)
-        self.width = min(needed, max(OUTLINE, room - self.bar * (BAR + 1)))
+        self.width = min(needed, max(OUTLINE, room))
+        # The numbers say what the bar does, so it gets only the room that is left. Without colour it says nothing.
+        self.bar = min(BAR, room - needed - 1) if screen.colours else 0
         self.levels = view.depth if needed <= self.width else max(3, (self.width - CONDITION) // INDENT)
 
     def lines(self) -> Iterator[str]:
@@ -85,22 +85,22 @@ class _Outline:
             top = tops.popleft()
             if top != view.top:
                 yield ""
-                self.branches[top] = "continued"
+                self.branches[top] = "↓ continued"
             # Each entry has the guides for the node's first line, and those for all that comes under it.
             stack = [(top, "", "")]
             while stack:
                 node, first, under = stack.pop()
                 opens = view.opens(node)
+                mark = " " if view.right[node] else screen.paint("●", view.colour(node))
                 # A last small branch is not worth a section of its own.
                 if opens and len(under) >= INDENT * (self.levels + (view.leaves(node) == 2)):
                     tops.append(node)
-                    self.branches[node] += screen.spell(" … see below")
-                    opens = False
-                yield from self._node(node, first, under + ("│ " if opens else "  "))
+                    opens, mark = False, "↓"
+                yield from self._node(node, first, under + ("│ " if opens else "  "), mark)
                 if opens:
                     stack += (view.right[node], under + "└─ ", under + "   "), (node + 1, under + "├─ ", under + "│  ")
 
-    def _node(self, node: int, first: str, under: str) -> Iterator[str]:
+    def _node(self, node: int, first: str, under: str, mark: str) -> Iterator[str]:
         """A condition that is too long for its column takes whole lines, and the statistics follow it."""
         paint, text = self.screen.paint, self.branches[node]
         guides = f"{node:>{self.id_width}} {first}"
@@ -110,15 +110,11 @@ class _Outline:
                 guides = f"{'':{self.id_width}} {under}"
             text = ""
         room = self.id_width + 1 + self.width - len(guides)
-        yield f"{paint(guides, 'dim')}{pad(text, room)}  {self._statistics(node)}"
+        yield f"{paint(guides, 'dim')}{pad(text, room)}  {mark} {self._statistics(node)}"
 
     def _statistics(self, node: int) -> str:
         view, screen = self.view, self.screen
-        label = pad(self.labels[node], self.label_width)
-        if view.right[node]:
-            label = "  " + screen.paint(label, "dim")
-        else:
-            label = f"{screen.paint('●', view.colour(node))} {screen.paint(label, 'bold')}"
+        label = screen.paint(pad(self.labels[node], self.label_width), "dim" if view.right[node] else "bold")
         size = f"{view.rows[node]:>{self.rows_width},} {percent(view.support[node]):>4}"
-        bar = " " + screen.bar(view.bar(node), BAR) if self.bar else ""
+        bar = " " + screen.bar(view.bar(node), self.bar) if self.bar >= BAR // 2 else ""
         return f"{label} {size}  {self.mixes[node]:>{self.mix_width}}{bar}"

@@ -5,8 +5,7 @@ import math
 
 def figure(value: float, digits: int = 3) -> str:
     """Round to significant digits, but keep a whole part in full while that is shorter than an exponent."""
-    text = f"{value + 0.0:.{digits}g}"
-    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else text
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
 
 
 def digits_to_tell_apart(low: float, high: float) -> int:
@@ -25,6 +24,8 @@ def percent(share: float) -> str:
 
 
 def fine_percent(share: float) -> str:
+    if 0 < share < 1e-5:
+        return "<0.001%"
     return ">99.9%" if 0.9995 <= share < 1 else f"{100 * share:.3g}%"
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from cart_cli.render.palette import INK, MUTED, tint
 from cart_cli.render.typeset import wrap
@@ -61,4 +62,9 @@ def _dot_text(lines: list[str]) -> str:
 
 
 def _mermaid_text(lines: list[str]) -> str:
-    return "<br>".join([_MERMAID_MARKUP.sub(lambda match: f"#{ord(match[0])};", line) for line in lines])
+    return "<br>".join(map(_mermaid_line, lines))
+
+
+@lru_cache(4096)
+def _mermaid_line(line: str) -> str:
+    return _MERMAID_MARKUP.sub(lambda match: f"#{ord(match[0])};", line)

@@ -16,8 +16,9 @@ from cart_cli.render.rules import Rules
 from cart_cli.render.svg import svg_lines
 from cart_cli.render.view import View
 
-# The picture is an overview that fits across the page. The outline has the rest.
-MOST_PICTURED = 31
+# The picture is an overview that fits across the page. The outline has the rest, at first partly collapsed.
+MOST_PICTURED = 23
+MOST_EXPANDED = 63
 MOST_FEATURES = 30
 _ROLES = ("INK", "MUTED", "LINE", "TRACK", "PAPER", "ACCENT")
 
@@ -25,6 +26,7 @@ _ROLES = ("INK", "MUTED", "LINE", "TRACK", "PAPER", "ACCENT")
 def page_lines(view: View) -> Iterator[str]:
     tree, rules = view.tree, Rules(view.tree)
     overview = View(tree, min(view.depth, View(tree, most=MOST_PICTURED).depth))
+    open_to = View(tree, most=MOST_EXPANDED).depth
     details = {node: [node_title(view, node), node_facts(view, node, rules.of(node))] for node in view.nodes}
     page, style, script = (
         (files(__package__) / "assets" / f"page.{suffix}").read_text("utf-8") for suffix in ("html", "css", "js")
@@ -37,7 +39,7 @@ def page_lines(view: View) -> Iterator[str]:
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         picture="\n".join(svg_lines(overview)),
-        outline="\n".join(_outline_row(view, node, overview.depth) for node in view.nodes),
+        outline="\n".join(_outline_row(view, node, open_to) for node in view.nodes),
         omission=view.omission(),
         importance="\n".join(_importance(view)),
         pruning="\n".join(curve_lines(tree.pruning, tree.leaves)) if tree.pruning else no_curve,

@@ -85,5 +85,5 @@ def _alpha(pruning: Pruning, step: int) -> str:
     for digits in range(3, 17):
         rounded = float(Context(digits, ROUND_CEILING).create_decimal(repr(alpha)))
         if rounded < end:
-            return f"{rounded:.{digits}g}"
+            return repr(rounded).removesuffix(".0")
     return repr(alpha)

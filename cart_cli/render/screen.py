@@ -13,7 +13,7 @@ from rich.style import Style
 from cart_cli.render.typeset import PAGE_WIDTH, wrap
 
 _ASCII = str.maketrans(
-    dict(zip("│├└─■●·", "||`-#**", strict=True)) | {"≤": "<=", "…": "...", "±": "+/-", "→": "->", "←": "<-"}
+    dict(zip("│├└─■●·↓", "||`-#**v", strict=True)) | {"≤": "<=", "…": "...", "±": "+/-", "→": "->", "←": "<-"}
 )
 
 

@@ -76,7 +76,7 @@ class _Picture:
         for node in self.view.nodes:
             yield f'<g data-node="{node}">{"".join(self._node(node))}</g>'
         for child, answer in zip(self.children.get(0, ()), ("yes", "no"), strict=False):
-            x, y = (self.x[0] + self.x[child]) / 2, self.row_top[1] - BRANCH_HEIGHT / 2
+            x, y = self.x[0] + max(-70, min(70, (self.x[child] - self.x[0]) / 2)), self.row_top[1] - BRANCH_HEIGHT / 2
             yield box(x - 15, y - 9, 30, 18, PAPER, 9, LINE) + text(x, y + 4, answer, 11)
 
     def _class_legend(self, room: float) -> tuple[list[str], float]:

@@ -8,7 +8,8 @@ PAGE_WIDTH = 80
 
 
 def width_of(text: str) -> int:
-    return len(text) if text.isascii() else cell_len(text)
+    # Most text is ASCII but for one sign, and is quicker to count than to look up.
+    return len(text) if text.replace("≤", "").isascii() else cell_len(text)
 
 
 def pad(text: str, width: int) -> str:

@@ -34,6 +34,7 @@ class View:
         self.classes = [printable(label) for label in tree.schema.classes]
         self._prediction = tree.nodes.prediction.tolist()
         self.low, self.high = min(self._prediction), max(self._prediction)
+        self._spread = self.high / 2 - self.low / 2  # Halved, it is finite.
         self._digits = digits_to_tell_apart(self.low, self.high)
 
         levels = tree.depth[top : self._end[top]] - tree.depth[top]
@@ -112,9 +113,8 @@ class View:
         return [(share, class_colour(index)) for index, share in enumerate(self.shares(node)) if share]
 
     def _place(self, node: int) -> float:
-        """Where a mean lies between the least and the greatest. Halving keeps the differences finite."""
-        spread = self.high / 2 - self.low / 2
-        return float((self._prediction[node] / 2 - self.low / 2) / spread) if spread else 0.5
+        """Where a mean lies between the least and the greatest."""
+        return float((self._prediction[node] / 2 - self.low / 2) / self._spread) if self._spread else 0.5
 
     def summary(self) -> str:
         tree = self.tree

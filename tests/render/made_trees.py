@@ -6,6 +6,7 @@ import random
 import struct
 import sys
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from cart_cli.model.tree_reader import parse_tree
 
@@ -186,3 +187,15 @@ def probes(tree, seed, count):
     return [
         {name: rng.choice(own) if rng.random() < 0.75 else None for name, own in values.items()} for _ in range(count)
     ]
+
+
+def save(tree):
+    """Into the current folder."""
+    Path("tree.json").write_text(json.dumps(tree))
+    return "tree.json"
+
+
+def exported(cart, tree, form, *options):
+    done = cart("export", save(tree), "--format", form, *options)
+    assert done.status == 0, done.err
+    return done.out

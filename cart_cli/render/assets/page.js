@@ -100,6 +100,5 @@ document.getElementById("collapse").addEventListener("click", () => {
 
 // A wide picture scrolls sooner than shrink its text past reading.
 const drawing = picture.querySelector("svg");
-drawing.style.minWidth = `${0.7 * drawing.getAttribute("width")}px`;
-picture.scrollLeft += root.card.getBoundingClientRect().left - picture.clientWidth / 2;
+drawing.style.minWidth = `${0.6 * drawing.getAttribute("width")}px`;
 select(root);

@@ -1,0 +1,178 @@
+"""cart show, in a pipe and on a terminal."""
+
+import os
+import pty
+import re
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from made_trees import HOSTILE, at, balanced, chain, document, hostile, leaf, mixed, save, small, split
+
+from cart_cli.render.printable import printable
+
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+
+def on_a_terminal(*arguments, **variables):
+    environment = {"TERM": "xterm-256color", "COLUMNS": "80", "LANG": "C.UTF-8"} | variables
+    screen, keyboard = pty.openpty()
+    command = [sys.executable, "-m", "cart_cli", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=keyboard, stderr=keyboard, env=environment) as process:
+        os.close(keyboard)
+        shown = b""
+        with suppress(OSError):  # How Linux says that the other end has closed.
+            while piece := os.read(screen, 65536):
+                shown += piece
+    os.close(screen)
+    assert process.returncode == 0, shown
+    return shown.decode().replace("\r\n", "\n")
+
+
+def widest(text):
+    return max(map(len, COLOUR.sub("", text).splitlines()))
+
+
+def test_the_drawing(cart):
+    assert cart("show", save(small()), "--depth", 2).out.splitlines() == [
+        "y: classification tree, 5 leaves, 100 rows",
+        "class shares: a, b, c",
+        "",
+        "id                              predicts rows               shares",
+        " 0 all rows                     a         100 100%   61%  19%  20%",
+        " 1 ├─ x ≤ 2.45                ● a          60  60%  100%   0%   0%",
+        " 2 └─ x > 2.45                  c          40  40%    2%  48%  50%",
+        " 3    ├─ x ≤ 4.95 … 3 leaves    b          30  30%    3%  63%  33%",
+        " 8    └─ x > 4.95             ● c          10  10%    0%   0% 100%",
+        "",
+        "Drawn to depth 2 of 4: 5 of 9 nodes. See more with cart show --depth N, or",
+        "--node ID --depth N.",
+    ]
+
+
+@pytest.mark.parametrize("tree", [mixed(1, 200), mixed(2, 50, classes=10), mixed(3, 50, classes=0), chain(2000)])
+def test_a_pipe_gets_every_node_in_80_columns(cart, tree):
+    drawn = cart("show", save(tree)).out
+    assert widest(drawn) <= 80
+    assert "\x1b" not in drawn
+    assert sorted(map(int, re.findall(r"(?m)^ *(\d+) [│ ]*[├└]", drawn))) == list(range(1, len(tree["nodes"])))
+    assert {str(node["threshold"]) for node in tree["nodes"] if "threshold" in node} <= set(drawn.split())
+    assert drawn.count("↓") == 2 * drawn.count("↓ continued") > 0
+
+
+def test_a_terminal_gets_colour_and_a_summary(scratch):
+    shown = on_a_terminal("show", save(balanced(8)))
+    assert "\x1b[38;5;" in shown
+    assert widest(shown) <= 80
+    assert "Drawn to depth 5 of 8: 63 of 511 nodes. See more with cart show --depth N" in shown
+
+
+def test_no_color_and_an_explicit_depth(scratch):
+    shown = on_a_terminal("show", save(balanced(8)), "--depth", 8, NO_COLOR="1")
+    assert "\x1b" not in shown
+    assert shown.count("●") == 256
+
+
+@pytest.mark.parametrize("variables", [{"LC_ALL": "C"}, {"PYTHONIOENCODING": "latin-1"}], ids=str)
+def test_an_ascii_terminal(scratch, variables):
+    tree = small() | {"target": "é"}
+    shown = on_a_terminal("show", save(tree), "--node", 0, "--depth", 4, "--importance", "--pruning", **variables)
+    assert shown.isascii()
+    assert widest(shown) <= 80
+    assert "|- x <= 2.45" in COLOUR.sub("", shown)
+    assert "\\xe9: classification" in shown
+
+
+def test_long_tables_are_summarised_on_a_terminal_only(cart):
+    names = ["x", *(f"f{index}" for index in range(99))]
+    steps = [{"alpha": 1 / size, "cp": 0, "leaves": size, "risk": 1 / size} for size in range(1, 301)]
+    tree = balanced(6) | {"importance": dict.fromkeys(names, 0.01), "pruning": steps}
+    tree["features"] = [{"name": name, "kind": "number"} for name in names]
+    shown = on_a_terminal("show", save(tree), "--importance", "--pruning", NO_COLOR="1")
+    assert len(shown.splitlines()) < 75
+    assert "The first 30 of 100 features" in shown
+    assert "of 300 trees" in " ".join(shown.split())
+    assert re.search(r"(?m)^ +64 .* ← saved$", shown)
+    assert len(cart("show", "tree.json", "--importance", "--pruning").out.splitlines()) > 400
+
+
+def test_names_cannot_act_on_a_terminal(scratch):
+    shown = on_a_terminal("show", save(hostile()), "--node", 0, "--depth", 20, "--importance", NO_COLOR="1")
+    sql = on_a_terminal("export", "tree.json", "--format", "sql")
+    assert not re.search("[\x00-\x09\x0b-\x1f]", shown + sql)
+    assert [text for text in HOSTILE if printable(text) not in shown] == []
+
+
+def test_one_node(cart):
+    assert cart("show", save(small()), "--node", 0).out.splitlines()[-6:] == [
+        "surrogate 1  left if z > 7.0",
+        "             agreement 90%, adjusted 75%",
+        "surrogate 2  left if code is 2",
+        "             right if code is 10",
+        "             agreement 100%, adjusted 100%",
+        "missing      the first surrogate that can answer, else right",
+    ]
+    shown = cart("show", "tree.json", "--node", 4, "--depth", 1).out
+    assert "rule         2.45 < x ≤ 4.95 and wood in {ash, elm}\n" in shown
+    assert re.findall(r"(?m)^ (\d) ", shown) == ["4", "5", "6"]
+
+
+def test_importance(cart):
+    rows = [line.split() for line in cart("show", save(small()), "--importance").out.splitlines()[1:]]
+    assert rows == [["x", "80%", "■" * 40, "60%"], ["wood", "20%", "■" * 10, "15%"], ["z", "0%", "25%"]]
+    assert "no feature has any importance" in cart("show", save(document(leaf("a"))), "--importance").out
+
+
+def test_pruning(cart):
+    lines = cart("show", save(small()), "--pruning").out.splitlines()[1:]
+    assert [line.split()[1] for line in lines] == ["0.201", "0.2001", "0.00124", "0"]
+    assert [line.endswith("← saved") for line in lines] == [False, False, True, False]
+    assert sorted(range(4), key=lambda step: lines[step].index("●")) == [2, 3, 1, 0]
+
+
+def test_each_alpha_as_printed_gives_its_own_tree(cart):
+    cart("grow", "diabetes.csv", "--depth", 4, "--folds", 2, "-o", "grown.json")
+    rows = [line.split() for line in cart("show", "grown.json", "--pruning").out.splitlines() if "●" in line]
+    assert len(rows) > 5
+    for leaves, alpha, *_ in rows:
+        assert len(cart("prune", "grown.json", "--alpha", alpha).json["nodes"]) == 2 * int(leaves) - 1
+
+
+def test_the_largest_doubles(cart):
+    most = sys.float_info.max
+    step = {"alpha": most, "cp": 1, "leaves": 1, "risk": most, "cv_risk": most, "cv_se": most}
+    tree = document(split(at("x", most), leaf(most, impurity=most), leaf(-most)), pruning=[step])
+    shown = cart("show", save(tree), "--node", 0, "--depth", 1, "--pruning").out
+    page = cart("export", "tree.json", "--format", "html").out
+    assert repr(most) in shown
+    assert repr(most) in page
+    assert not re.search(r"\b(nan|inf)\b", shown + page)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "remedy"),
+    [
+        (["show", "--node", 7], 1, "from 0 to 6"),
+        (["show", "--pruning"], 1, "--folds"),
+        (["show", "--importance", "--depth", 1], 2, "Leave it out"),
+        (["show", "-o", "tree.json"], 2, "another name"),
+        (["export"], 2, "--format"),
+        (["export", "-o", "tree.png"], 2, ".svg"),
+        (["export", "--format", "sql", "--depth", 1], 2, "cart prune"),
+    ],
+)
+def test_refusals(cart, arguments, status, remedy):
+    done = cart(*arguments, save(chain(3)))
+    assert (done.status, done.out) == (status, "")
+    assert remedy in done.err
+
+
+@pytest.mark.parametrize(
+    ("suffix", "form"),
+    {"txt": "rules", "gv": "dot", "mmd": "mermaid", "SVG": "svg", "html": "html", "sql": "sql", "py": "python"}.items(),
+)
+def test_the_suffix_gives_the_format(cart, suffix, form):
+    cart("export", save(small()), "-o", f"out.{suffix}")
+    assert Path(f"out.{suffix}").read_text("utf-8") == cart("export", "tree.json", "--format", form).out
