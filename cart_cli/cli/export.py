@@ -40,7 +40,13 @@ def export(
     tree_file: TreeFile,
     form: Annotated[
         Format | None,
-        typer.Option("--format", help="What to write.", show_default="from the suffix of -o", rich_help_panel=OUTPUT),
+        typer.Option(
+            "--format",
+            metavar="NAME",
+            help="rules, dot, mermaid, svg, html, sql or python.",
+            show_default="from the suffix of -o",
+            rich_help_panel=OUTPUT,
+        ),
     ] = None,
     depth: Annotated[
         int | None,

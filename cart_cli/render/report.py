@@ -45,6 +45,8 @@ def report_lines(metrics: dict[str, Any], target: str) -> Iterator[str]:
 def _value(key: str, value: float | None) -> str:
     if value is None:
         return "n/a"
+    if key == "r2":
+        return figure(round(value, 10), 4)  # It is 1 less a ratio, so near 0 the last digits are noise.
     return fine_percent(value) if key in _SHARES else figure(value, 4)
 
 

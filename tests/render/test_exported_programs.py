@@ -194,6 +194,20 @@ def test_python_takes_the_values_that_programs_hold(cart):
     assert [predict({"x": 2, "sent": moment}) for moment in moments] == ["morning", "morning", "evening", "evening"]
 
 
+def test_python_tells_a_gap_from_a_level_that_looks_like_one(cart):
+    predict = module(
+        cart, document(split(among("wood", ["None", "nan"], ["oak"], missing="right"), leaf("a"), leaf("b")))
+    )
+    assert [predict({"wood": wood}) for wood in ("None", "nan", None, math.nan)] == ["a", "a", "b", "b"]
+
+
+def test_python_takes_rows_straight_from_a_csv_file(cart):
+    tree = cart("grow", "penguins.csv", "-t", "sex", "--categorical", "year", "--prune", "none").json
+    expected = cart("predict", save(tree), "penguins.csv").out.split()[1:]
+    with open("penguins.csv", newline="") as file:
+        assert list(map(module(cart, tree), csv.DictReader(file))) == expected
+
+
 def test_python_needs_the_columns_of_splits_but_not_of_surrogates(cart):
     predict = module(cart, small())
     assert predict({"x": None, "z": 8}) == "a"
