@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from cart_cli.cli.options import OUTPUT, Output, Quiet, TreeFile
+from cart_cli.cli.show import depth_option
 from cart_cli.cli.streams import check_output, notes, write_text
 from cart_cli.errors import Note, UsageError
 
@@ -50,14 +51,10 @@ def export(
     ] = None,
     depth: Annotated[
         int | None,
-        typer.Option(
-            "--depth",
-            "-d",
-            min=0,
-            metavar="N",
-            help="Stop N levels below the root. Not for sql or python.",
-            show_default=f"all, or for svg and html as many as fit in {MOST_NODES_IN_A_PICTURE:,} nodes",
-            rich_help_panel=OUTPUT,
+        depth_option(
+            "Stop N levels below the root. Not for sql or python.",
+            f"all, or for svg and html as many as fit in {MOST_NODES_IN_A_PICTURE:,} nodes",
+            OUTPUT,
         ),
     ] = None,
     output: Output = None,

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -26,18 +26,18 @@ WHAT = "What to show"
 MOST_NODES_ON_A_TERMINAL = 100
 
 
+def depth_option(text: str, default: str, panel: str) -> Any:
+    return typer.Option("--depth", "-d", min=0, metavar="N", help=text, show_default=default, rich_help_panel=panel)
+
+
 def show(
     tree_file: TreeFile,
     depth: Annotated[
         int | None,
-        typer.Option(
-            "--depth",
-            "-d",
-            min=0,
-            metavar="N",
-            help="Draw N levels, below the root or below --node.",
-            show_default=f"all, or on a terminal as many as fit in {MOST_NODES_ON_A_TERMINAL} nodes",
-            rich_help_panel=WHAT,
+        depth_option(
+            "Draw N levels, below the root or below --node.",
+            f"all, or on a terminal as many as fit in {MOST_NODES_ON_A_TERMINAL} nodes",
+            WHAT,
         ),
     ] = None,
     node: Annotated[

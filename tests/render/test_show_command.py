@@ -69,6 +69,10 @@ def test_a_terminal_gets_colour_and_a_summary(scratch):
     assert "Drawn to depth 5 of 8: 63 of 511 nodes. See more with cart show --depth N" in shown
 
 
+def test_grow_draws_on_a_terminal_while_the_tree_goes_to_a_file(scratch):
+    assert "├─ petal_length ≤ 2.45" in on_a_terminal("grow", "iris.csv", "-d", 1, "-o", "tree.json", NO_COLOR="1")
+
+
 def test_no_color_and_an_explicit_depth(scratch):
     shown = on_a_terminal("show", save(balanced(8)), "--depth", 8, NO_COLOR="1")
     assert "\x1b" not in shown
