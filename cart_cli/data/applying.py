@@ -1,0 +1,153 @@
+"""A table to apply a tree to. Its columns are read as the kinds in the tree, and never guessed again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from cart_cli.data import limits
+from cart_cli.data.cells import tidy
+from cart_cli.data.convert import Converter
+from cart_cli.data.gaps import AMBIGUOUS, TextGaps
+from cart_cli.data.header import Sample, guess_header
+from cart_cli.data.labels import MISSING, Labels, ordered_labels
+from cart_cli.data.names import loose
+from cart_cli.data.options import ReadOptions
+from cart_cli.data.parsing import Parser, Part
+from cart_cli.data.rows import checked_weights, drop_unlabelled, drop_weightless, numeric_target
+from cart_cli.data.sheet import Sheet
+from cart_cli.data.table import Table, open_table
+from cart_cli.data.text import Block
+from cart_cli.data.threads import map_ahead
+from cart_cli.data.wording import listed, quoted
+from cart_cli.errors import CartError, Note
+from cart_cli.model.arrays import Array, Floats, Ints
+from cart_cli.model.dataset import Dataset
+from cart_cli.model.schema import DAY, Schema
+from cart_cli.model.tree import Tree
+
+
+@dataclass(frozen=True)
+class Rows:
+    """x (features, rows) is coded as in a dataset, with NaN for features that are not read. `kept` is as typed."""
+
+    x: Floats
+    kept: dict[str, list[str]]
+
+
+def stream_rows(
+    path: str, options: ReadOptions, tree: Tree, keep: tuple[str, ...], keep_all: bool, note: Note
+) -> Iterator[Rows]:
+    """A block of rows at a time, and at least one block."""
+    with open_table(path, options, note, partial(_has_header, tree), once=True) as table:
+        layout, features = table.layout, _Features(table, tree)
+        kept = table.names.find_all(keep, "--keep")
+        if keep_all:
+            every = range(len(layout.names))
+            kept = [c for c in every if c in features.columns or not layout.unnamed(c) or any(layout.sample.column(c))]
+        columns, as_text = sorted(features.columns), layout.wordy | features.texts
+
+        def parse(block: Block) -> tuple[Block, Part, list[list[str]]]:
+            parser = Parser(block, layout, table.small, keep_empty=True)
+            return block, parser.part(columns, as_text), parser.typed(kept)
+
+        for block, part, typed in map_ahead(parse, table.blocks(), options.threads):
+            sheet = Sheet(table, columns, [part], [block].copy, keep_empty=True)
+            features.converter.survey(sheet, features.numbers)
+            x = features.encode(sheet)
+            features.converter.remember_bare(sheet, features.numbers)
+            yield Rows(x, {layout.names[column]: cells for column, cells in zip(kept, typed, strict=True)})
+
+
+def read_labelled(path: str, options: ReadOptions, tree: Tree, weights: str | None, note: Note) -> Dataset:
+    """The features and the target. Classes that the tree never saw follow its own."""
+    schema = tree.schema
+    with open_table(path, options, note, partial(_has_header, tree)) as table:
+        features = _Features(table, tree)
+        target = table.names.find(schema.target, "the tree, as its target,")
+        weight = None if weights is None else table.names.find(weights, "--weights")
+        others = {target} if weight is None else {target, weight}
+        labels = {target} if schema.classes else set()
+        sheet = Sheet.read(table, others.union(features.columns), features.texts | labels)
+        features.converter.survey(sheet, features.numbers | (others - labels))
+        drop_weightless(sheet, features.converter, weight)
+        y: Array
+        if schema.classes:
+            schema, y = _classes(sheet, target, schema)
+        else:
+            y = numeric_target(sheet, features.converter, target)
+        return Dataset(schema, features.encode(sheet), y, checked_weights(sheet, weight))
+
+
+def _has_header(tree: Tree, sample: Sample) -> bool | None:
+    """The tree's own names settle what a table alone leaves in doubt."""
+    names = [feature.name for feature in tree.schema.features]
+    first = list(map(loose, sample.rows[0]))
+    if not all(name.isdecimal() and len(name) < 7 and 0 < int(name) <= sample.width for name in names):
+        needed = [loose(names[index]) for index in tree.features_asked(surrogates=False)]
+        return True if needed and set(needed) <= set(first) else guess_header(sample)
+    # The tree was grown without a header, so a level of its own is data.
+    for feature in tree.schema.features:
+        if tidy(sample.rows[0][int(feature.name) - 1]) in feature.levels:
+            return False
+    return guess_header(sample)
+
+
+def _classes(sheet: Sheet, target: int, schema: Schema) -> tuple[Schema, Ints]:
+    gaps, known = TextGaps(sheet), Labels(schema.classes)
+    cells = gaps.clear(target, schema.classes)
+    gaps.report()
+    y = known.encode(cells)
+    unseen = np.flatnonzero(y == known.unknown)
+    strangers = cells.take(unseen)
+    added = ordered_labels(strangers.words)
+    if len(added) > limits.CLASSES:
+        message = f"it has {len(added):,} classes that the tree never saw, and the limit is {limits.CLASSES:,}."
+        raise sheet.error(message, target)
+    codes = Labels(added).encode(strangers)
+    y[unseen] = np.where(codes == MISSING, MISSING, known.unknown + codes)
+    drop_unlabelled(sheet, target, y == MISSING)
+    return replace(schema, classes=schema.classes + added), y[y != MISSING]
+
+
+class _Features:
+    """The columns of a table that a tree asks about. `columns` maps each to its feature's index."""
+
+    def __init__(self, table: Table, tree: Tree):
+        self._features, self.converter = tree.schema.features, Converter(table)
+        needed = set(tree.features_asked(surrogates=False).tolist())
+        self.columns: dict[int, int] = {}
+        absent = []
+        for index in tree.features_asked(surrogates=True).tolist():
+            name = self._features[index].name
+            column = table.names.find(name, "the tree") if index in needed else table.names.get(name)
+            if column is None:
+                absent.append(name)
+            elif self.columns.setdefault(column, index) != index:
+                both = listed([self._features[self.columns[column]].name, name])
+                message = f"the tree has the features {both}, and only {quoted(table.layout.names[column])} is here."
+                raise CartError(message, table.layout.file)
+        if absent:
+            table.note(f"{table.layout.file}: the surrogate splits on {listed(absent)} are skipped, as it lacks them.")
+        self.numbers = {column for column, index in self.columns.items() if self._features[index].kind == "number"}
+        self.texts = self.columns.keys() - self.numbers
+        self._levels = {column: Labels(self._features[self.columns[column]].levels) for column in self.texts}
+        if 0 in self.texts and "total" in map(loose, self._features[self.columns[0]].levels):
+            table.drops_total = False
+
+    def encode(self, sheet: Sheet) -> Floats:
+        x = np.empty((len(self._features), len(sheet)))
+        unread = np.ones(len(x), bool)
+        for column, index in self.columns.items():
+            feature, unread[index] = self._features[index], False
+            if feature.kind == "number":
+                x[index] = self.converter.numbers(sheet, column)
+            elif feature.kind == "date":
+                seconds = self.converter.dates(sheet, column)
+                x[index] = seconds if feature.timed else np.floor(seconds / DAY) * DAY
+            else:
+                cells = sheet.texts[column].without(set(AMBIGUOUS.difference(feature.levels)))
+                x[index] = self._levels[column].as_values(cells)
+        x[unread] = np.nan
+        return x

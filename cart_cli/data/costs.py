@@ -1,0 +1,87 @@
+"""Priors and losses as the user gives them, put in the order of the classes."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cart_cli.data.cells import tidy
+from cart_cli.data.convert import Converter
+from cart_cli.data.labels import MISSING, Labels
+from cart_cli.data.options import ReadOptions
+from cart_cli.data.sheet import Sheet
+from cart_cli.data.table import open_table
+from cart_cli.data.wording import listed, quoted
+from cart_cli.errors import CartError, Note, UsageError
+
+# A label may itself hold = or a comma, as <=50K does.
+_PRIOR = re.compile(r"(.+?)= *([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?:/([1-9]\d*))? *(?:,|$)", re.DOTALL)
+
+
+def parse_priors(text: str, classes: Sequence[str]) -> tuple[float, ...]:
+    if text.strip().lower() == "equal":
+        return (1 / len(classes),) * len(classes)
+    if not text or _PRIOR.sub("", text).strip():
+        raise UsageError(f"--priors takes equal, or a share for each class as in A=0.3,B=0.7, not {quoted(text)}.")
+    entries = _PRIOR.findall(text)
+    labels = [tidy(label) for label, _, _ in entries]
+    priors = [float(share) / float(divisor or 1) for _, share, divisor in entries]
+    for label, prior in zip(labels, priors, strict=True):
+        if not prior > 0:
+            raise UsageError(f"--priors gives {quoted(label)} the share {prior:g}. Every prior must be positive.")
+    known = Labels(classes)
+    if strangers := [label for label in labels if known.find(label) in (MISSING, known.unknown)]:
+        raise CartError(f"--priors names {listed(strangers)}, but the classes are {listed(classes, 12)}.")
+    places = _places(labels, classes, lambda fault: CartError(f"--priors has {fault}. Give each class one share."))
+    if not math.isclose(sum(priors), 1, rel_tol=1e-6):
+        raise UsageError(f"--priors must sum to 1, but these sum to {sum(priors):.9g}. A share may be written as 1/3.")
+    return tuple(priors[place] for place in places)
+
+
+def read_loss(path: str, options: ReadOptions, classes: Sequence[str], note: Note) -> tuple[tuple[float, ...], ...]:
+    """A row for each true class, and a column for each predicted one."""
+    # The other reading options describe the data, which is seldom saved in the same way as this small table.
+    with open_table(path, replace(options, sep=None, skip=None, header=True, na=()), note) as table:
+        table.drops_total = False
+        file, names = table.layout.file, table.layout.names
+
+        def lacks(side: str) -> Callable[[str], CartError]:
+            remedy = "A loss table has each class once in its header and once in its first column."
+            return lambda fault: CartError(f"the {side} has {fault}. {remedy}", file)
+
+        columns = [1 + place for place in _places(names[1:], classes, lacks("header"))]
+        sheet = Sheet.read(table, [0, *columns], as_text=[0])
+        truths = [sheet.texts[0][row] for row in range(len(sheet))]
+        rows = _places(truths, classes, lacks("first column"))
+        if others := [truths[row] for row in sorted(set(range(len(sheet))).difference(rows))]:
+            note(f"{file}: the losses for {listed(others)} are not used, as the data has no such class.")
+        used = np.isin(np.arange(len(sheet)), rows)
+        converter = Converter(table)
+        converter.survey(sheet, columns)
+        for row, column in zip(rows, columns, strict=True):
+            losses = converter.numbers(sheet, column)
+            sheet.refuse(used & ~np.isfinite(losses), "this loss is missing or infinite. Give a number.", column)
+            sheet.refuse(used & (losses < 0), "this loss is negative. Losses must be 0 or more.", column)
+            if losses[row]:
+                raise sheet.error("the diagonal must be 0, as a right prediction costs nothing.", column, row)
+    matrix = np.array([sheet[column][rows] for column in columns]).T
+    for row, label, costs in zip(rows, classes, matrix, strict=True):
+        if len(classes) > 1 and not costs.any():
+            message = f"every loss for the true class {quoted(label)} is 0. Some mistake must cost more."
+            raise CartError(message, file, int(sheet.lines[row]))
+    return tuple(map(tuple, matrix.tolist()))
+
+
+def _places(labels: Sequence[str], classes: Sequence[str], error: Callable[[str], CartError]) -> list[int]:
+    """Where each class is among the labels."""
+    known = Labels(classes)
+    places: dict[int, int] = {}
+    for place, label in enumerate(labels):
+        code = known.find(label)
+        if code not in (MISSING, known.unknown) and places.setdefault(code, place) != place:
+            raise error(f"the class {quoted(label)} twice")
+    if absent := [label for code, label in enumerate(classes) if code not in places]:
+        raise error(f"nothing for the class {listed(absent)}")
+    return [places[code] for code in range(len(classes))]

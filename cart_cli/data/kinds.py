@@ -1,0 +1,71 @@
+"""Whether a column of text holds numbers, dates or labels."""
+
+import re
+from enum import Enum, auto
+
+import numpy as np
+
+from cart_cli.data.cells import Cells, is_gap
+from cart_cli.data.dates import date_match
+from cart_cli.data.numbers import spelling
+from cart_cli.model.schema import Kind
+
+_AMOUNT = r"[-+]?[$€£]?(?:[09]++(?:[.,' ]9++)*+|\.9++)"
+_MEASURE = re.compile(
+    rf"{_AMOUNT}(?: +[^\s\d]{{1,12}}9?| ?°[CF]?|[kcmµ]?(?:[gmsl]|m[²³9])|[KMB]|[kKMGT][bB]|lbs?|oz|ft|in|h|min|-)"
+    rf"|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?) ?{_AMOUNT}"
+)
+_SUFFIXED = re.compile(rf"{_AMOUNT}(?!(?:st|nd|rd|th)$)((?:[^\W\d]|[/\"'])+)", re.IGNORECASE)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_ODD_DATE = (
+    r"(?:[^\W\d]+[.,]? )?"
+    r"(?:99?/99?/99|99?-99?-99|99\.99\.99|99?[-/. ]99?[-/. ]9999|9999[-/. ]99?[-/. ]99?|99?[/.]9999|9999/99?"
+    rf"|99?[-/. ]*(?:de )?[^\W\d]{{3,10}}[-/., ]+(?:de )?99(?:99)?|99?[- ]{_MONTH}|{_MONTH}[- ']+99?(?:,? 99)?"
+    r"|9999-W99(?:-9)?|9999年99?月(?:99?日)?)(?:[ T,].{0,30})?"
+)
+
+
+class Look(Enum):
+    """What a cell looks like. A measure is a number with a unit, and an odd date has a spelling that is not read."""
+
+    GAP = auto()
+    NUMBER = auto()
+    MEASURE = auto()
+    DATE = auto()
+    ODD_DATE = auto()
+    WORD = auto()
+
+
+def look_of(shape: str) -> Look:
+    if is_gap(shape):
+        return Look.GAP
+    if spelling(shape):
+        return Look.NUMBER
+    if date_match(shape):
+        return Look.DATE
+    if shape.count("9") > 1 and re.fullmatch(_ODD_DATE, shape.replace("0", "9"), re.IGNORECASE):
+        return Look.ODD_DATE
+    return Look.MEASURE if _MEASURE.fullmatch(shape) else Look.WORD
+
+
+def kind_of(cells: Cells) -> Kind:
+    """Numbers or dates if 80% of the filled cells look so, even in a form that will be refused."""
+    if not any(cells.words):
+        return "number"
+    rows = dict.fromkeys(Look, 0.0)
+    suffixes: dict[str, float] = {}
+    counts = np.bincount(cells.shapes.codes, cells.counts).tolist()
+    for shape, count in zip(cells.shapes.words, counts, strict=True):
+        look = look_of(shape)
+        if look is Look.WORD and (suffixed := _SUFFIXED.fullmatch(shape)):
+            suffixes[suffixed[1]] = suffixes.get(suffixed[1], 0) + count
+        else:
+            rows[look] += count
+        if 5 * rows[Look.WORD] > len(cells.codes):
+            return "category"
+    # One suffix throughout is a unit (90bpm). Several are parts of codes (12A, 12C).
+    numbers = rows[Look.NUMBER] + rows[Look.MEASURE] + (sum(suffixes.values()) if len(suffixes) == 1 else 0)
+    dates = rows[Look.DATE] + rows[Look.ODD_DATE]
+    if not numbers + dates or 5 * (numbers + dates) < 4 * (len(cells.codes) - rows[Look.GAP]):
+        return "category"
+    return "number" if numbers >= dates else "date"

@@ -1,0 +1,164 @@
+"""What the top of a file tells: the separator, the title rows, the header, and how best to parse the rest."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from cart_cli.data.cells import Cells, is_gap, tidy
+from cart_cli.data.header import HeaderRule, Sample
+from cart_cli.data.kinds import Look, kind_of
+from cart_cli.data.labels import label_value
+from cart_cli.data.limits import COLUMNS
+from cart_cli.data.numbers import bare_numbers, settled_marks
+from cart_cli.data.options import ReadOptions
+from cart_cli.data.text import Block, walk
+from cart_cli.data.wording import counted
+from cart_cli.errors import CartError, Note
+
+_HEAD_ROWS, _HEAD_CELLS, _LEAST_ROWS = 500, 10_000, 4
+
+Row = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`header` has the names as typed, and is None without one. `top` is its line, and data starts at line `start`.
+
+    A data row has `width` cells: one for each name, then empty ones left by trailing separators.
+    `marks` are the decimal marks that the top rows settle, and `mark` is the one that numbers are first tried with.
+    `wordy` columns have more than bare numbers in those rows, and `gaps` are the words for missing in the others.
+    """
+
+    file: str
+    sep: str
+    header: list[str] | None
+    names: list[str]
+    width: int
+    top: int
+    start: int
+    sample: Sample
+    marks: frozenset[str]
+    mark: str
+    wordy: frozenset[int]
+    gaps: frozenset[str]
+    na: tuple[str, ...]
+
+    def unnamed(self, column: int) -> bool:
+        """Whether the column may be only the trace of a trailing separator."""
+        return column == len(self.names) - 1 if self.header is None else not self.header[column].strip()
+
+
+def is_blank(cells: list[str]) -> bool:
+    return not any(map(str.strip, cells))
+
+
+def _head(block: Block, sep: str, most: int) -> list[Row]:
+    """The first rows that are not blank: fewer of them, the wider they are."""
+    rows: list[Row] = []
+    cells = 0
+    for row in islice((row for row in walk(block, sep) if not is_blank(row[1])), most):
+        rows.append(row)
+        cells += len(row[1]) * (2 * row[1].count("") < len(row[1]) or len(rows) > 20)  # Titles are free.
+        if cells > _HEAD_CELLS and len(rows) >= _LEAST_ROWS and cells >= _LEAST_ROWS * len(row[1]):
+            break
+    return rows
+
+
+def find_separator(block: Block) -> str:
+    """The one that gives the most rows of one width above 1."""
+    if re.fullmatch(
+        rb"[^,;\t|\n]+\n(?:[-+]?[\d.]*+(?:,\d++)?\n)++", block.data[: block.data.rfind(b"\n", 0, 9000) + 1]
+    ):
+        return "\t"  # One named column of numbers, where a comma cannot be the separator.
+
+    def agreement(sep: str) -> int:
+        widths = Counter(len(cells) for _, cells in _head(block, sep, 100) if len(cells) > 1)
+        return max(widths.values(), default=0)
+
+    scores = {sep: agreement(sep) for sep in "\t;|," if sep.encode() in block.data}
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
+
+
+def find_layout(block: Block, sep: str, options: ReadOptions, rule: HeaderRule, file: str, note: Note) -> Layout:
+    rows = _head(block, sep, _HEAD_ROWS)
+    if not rows:
+        raise CartError("there is no table in it" + (" below the lines of --skip." if options.skip else "."), file)
+    if (widest := max(len(cells) for _, cells in rows)) > COLUMNS:
+        raise CartError(f"it has {widest:,} columns, and the limit is {COLUMNS:,}.", file)
+    na = tuple(map(tidy, options.na))
+    if titles := _count_titles(rows, options, rule):
+        rows = rows[titles:]
+        note(f"{file}: skipped {counted(titles, 'title row')} above the header on line {rows[0][0]}.")
+    top, first = rows[0]
+    has_header = options.header
+    if has_header is None:
+        has_header = rule(Sample([cells for _, cells in rows], len(first), na))
+        if has_header is None:
+            raise CartError("this row could be column names or data. Pass --header or --no-header.", file, top)
+        if not has_header and len(first) > 1:
+            note(f"{file}: the first row is data, so the columns are named 1, 2, … If it is a header, pass --header.")
+    body = [cells for _, cells in (rows[1:] if has_header else rows)]
+    count, width = _widths(first, body)
+    names = [tidy(name) or f"Unnamed: {column}" for column, name in enumerate(first[:count])]
+    sample = Sample(body, count, na)
+    marks = frozenset(options.decimal or _sample_marks(sample))
+    mark = "," if marks == {","} and sep != "," else "."
+    wordy = sample.by_shape(lambda shape: bare_numbers([shape], mark, ()) is None).any(axis=0)
+    gaps = {sample.rows[row][column] for row, column in np.argwhere(sample.looks(Look.GAP) & ~wordy).tolist()}
+    return Layout(
+        file=file,
+        sep=sep,
+        header=first[:count] if has_header else None,
+        names=names if has_header else [str(column + 1) for column in range(count)],
+        width=width,
+        top=top,
+        start=top + 1 + "".join(first).count("\n") if has_header else top,
+        sample=sample,
+        marks=marks,
+        mark=mark,
+        wordy=frozenset(np.flatnonzero(wordy).tolist()),
+        gaps=frozenset(gap for gap in gaps if is_gap(gap) or label_value(gap.strip()) is None),
+        na=na,
+    )
+
+
+def _extent(cells: list[str]) -> int:
+    """The number of cells, less the empty ones at the end."""
+    return next((len(cells) - back for back, cell in enumerate(reversed(cells)) if cell.strip()), 0)
+
+
+def _count_titles(rows: list[Row], options: ReadOptions, rule: HeaderRule) -> int:
+    if options.skip is not None or options.header is False:
+        return 0
+    width = max(_extent(cells) for _, cells in rows)
+    for count, (_, cells) in enumerate(rows):
+        if not cells[0].strip() or 2 * sum(map(bool, map(str.strip, cells))) > width:
+            if not count or len(cells) < width - 1:
+                return 0
+            verdict = rule(Sample([cells for _, cells in rows[count:]], len(cells), options.na))
+            # Rows too short to be the header are titles whatever follows, if the user says that there is one.
+            ragged = len(rows[0][1]) < width
+            return count if verdict or (ragged and (options.header or verdict is None)) else 0
+    return 0
+
+
+def _widths(first: list[str], body: list[list[str]]) -> tuple[int, int]:
+    """The number of columns, and of cells in a data row. Only the header, or only the data, may end in a separator."""
+    usual = Counter(map(len, body)).most_common(1)[0][0] if body else len(first)
+    if _extent(first) <= usual <= len(first):
+        return usual, usual
+    trailing = sum(len(cells) == usual and _extent(cells) <= len(first) for cells in body)
+    return len(first), usual if usual > len(first) and 2 * trailing > len(body) else len(first)
+
+
+def _sample_marks(sample: Sample) -> set[str]:
+    marks: set[str] = set()
+    punctuated = sample.by_shape(lambda shape: "." in shape or "," in shape).any(axis=0)
+    for column in np.flatnonzero(punctuated)[:50].tolist():
+        cells = Cells.distinct(sample.column(column))
+        if kind_of(cells) == "number":
+            marks |= settled_marks(cells)
+    return marks

@@ -1,0 +1,91 @@
+"""The two lists of numbers that `best-split` takes."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from cart_cli.data.convert import Converter
+from cart_cli.data.header import Sample
+from cart_cli.data.kinds import Look
+from cart_cli.data.options import ReadOptions
+from cart_cli.data.sheet import Sheet
+from cart_cli.data.source import source_name
+from cart_cli.data.table import Table
+from cart_cli.data.text import QUOTED, Block, blanks_to_tabs, read_lines
+from cart_cli.data.wording import counted
+from cart_cli.errors import CartError, Note
+from cart_cli.model.arrays import Floats
+
+
+def read_pairs(x_path: str, y_path: str | None, options: ReadOptions, note: Note) -> tuple[Floats, Floats]:
+    """From a list in each file, or two columns in one. No value is missing, and y is finite."""
+    if y_path is None:
+        sheet = _read_lists(x_path, 2, options, note)
+        x, y = sheet[0], sheet[1]
+    else:
+        x = _read_lists(x_path, 1, options, note)[0]
+        sheet = _read_lists(y_path, 1, options, note)
+        y = sheet[0]
+        if len(x) != len(y):
+            sizes = f"{source_name(x_path)} has {counted(len(x), 'number')}, but {source_name(y_path)} has {len(y):,}"
+            raise CartError(f"{sizes}. The lists must be equally long.")
+    sheet.refuse(np.isinf(y), "y is infinite. Correct it.", 1 if y_path is None else 0)
+    return x, y
+
+
+def _starts_with_name(sample: Sample) -> bool:
+    return not sample.looks(Look.NUMBER, Look.GAP, Look.MEASURE)[0, 0]
+
+
+def _read_lists(path: str, count: int, options: ReadOptions, note: Note) -> Sheet:
+    file, blocks = source_name(path), list(read_lines(path, options.encoding, note))
+    row = _only_row(blocks, options.skip or 0) if count == 1 else None
+    if row:
+        sep = options.sep or next((sep for sep in "\t;|" if sep.encode() in row.data.strip()), "")
+        sep = sep or (";" if options.decimal == "," else ",")
+        cells = _as_column(blanks_to_tabs(row), "\t") if sep == " " else _as_column(row, sep)
+        blocks, options = [cells], replace(options, sep=sep.replace(" ", "\t"), skip=0)
+    elif count == 1 and options.decimal == ",":
+        options = replace(options, sep=options.sep or ";")
+    table = Table(blocks.__iter__, file, options, _starts_with_name, lambda _: None)
+    table.small = table.drops_total = False
+    layout = table.layout
+    columns = [c for c in range(len(layout.names)) if not layout.unnamed(c) or any(layout.sample.column(c))]
+    if columns != list(range(count)) or (count == 1 and re.search(r"[,;\t|].", "".join(layout.names[:1])) and not row):
+        wanted = "the two columns x and y" if count == 2 else "one column or one row"
+        advice = " If its commas are decimal marks, pass --decimal ," if count == 1 and layout.sep == "," else ""
+        raise CartError(f"it must hold {wanted}, not {counted(len(columns), 'column')}.{advice}{table.advice}", file)
+    sheet = Sheet.read(table, columns)
+    if not len(sheet):
+        raise CartError("there are no numbers in it. If blanks separate them, pass --sep space.", file)
+    # In a row, the lines are those of the column made from it.
+    skipped = np.diff(sheet.lines, prepend=row.line + bool(layout.header) - 1 if row else sheet.lines[0] - 1) > 1
+    if skipped.any():
+        line = row.line if row else int(sheet.lines[skipped.argmax() - 1]) + 1
+        raise CartError(
+            f"a {'cell' if row else 'line'} between numbers is blank. Fill it in, or remove it.", file, line
+        )
+    if row:
+        sheet.lines[:] = row.line
+    converter = Converter(table)
+    converter.survey(sheet, columns)
+    for column in columns:
+        sheet.refuse(np.isnan(converter.numbers(sheet, column)), "a number is missing. Fill it in.", column)
+    return sheet
+
+
+def _only_row(blocks: list[Block], skip: int) -> Block | None:
+    """The one line that is not blank or skipped, if there is just one."""
+    data = b"".join(block.data for block in blocks)
+    rest = data.split(b"\n", skip)[-1]
+    line = rest.strip()
+    if not line or b"\n" in line:
+        return None
+    return Block(line + b"\n", Block(data, 1).line_at(len(data) - len(rest.lstrip())))
+
+
+def _as_column(row: Block, sep: str) -> Block:
+    pieces = re.split(f"({QUOTED})".encode(), row.data)
+    pieces[::2] = [piece.replace(sep.encode(), b"\n") for piece in pieces[::2]]
+    return Block(b"".join(pieces), row.line)

@@ -1,0 +1,59 @@
+"""What the user says about a table: how it is written, and what its columns are for."""
+
+import os
+from dataclasses import dataclass, field
+
+from cart_cli.errors import UsageError
+
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|"}
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None leaves a choice to the file. `sep` ends up as one character, where a space stands for any run of blanks."""
+
+    sep: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    skip: int | None = None
+    header: bool | None = None
+    na: tuple[str, ...] = ()
+    day_first: bool | None = None
+    threads: int = field(default_factory=available_cores)
+
+    def __post_init__(self) -> None:
+        if self.sep is not None:
+            sep = _SEPARATOR_NAMES.get(self.sep.lower(), self.sep)
+            if len(sep) != 1 or not sep.isascii() or sep.isalnum() or sep in '"\r\n\0':
+                raise UsageError(f'--sep takes one ASCII sign, such as ";", or tab or space, not "{self.sep}".')
+            object.__setattr__(self, "sep", sep)
+        if self.decimal not in (None, ".", ","):
+            raise UsageError(f'--decimal takes "." or ",", not "{self.decimal}".')
+        if self.encoding is not None:
+            try:
+                "a".encode(self.encoding)
+            except (LookupError, ValueError):
+                raise UsageError(f'--encoding "{self.encoding}" is unknown. Try cp1252, latin-1 or utf-16.') from None
+        if self.skip is not None and self.skip < 0:
+            raise UsageError("--skip must be 0 or more.")
+        if self.threads < 1:
+            raise UsageError("--threads must be 1 or more.")
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Columns as the user typed them. Each string in a tuple may list several, between commas."""
+
+    target: str | None = None
+    mode: str | None = None
+    features: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    categorical: tuple[str, ...] = ()
+    weights: str | None = None
+    fold_column: str | None = None

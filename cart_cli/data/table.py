@@ -1,0 +1,112 @@
+"""An open table: its layout, and its data rows in blocks."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from itertools import chain, islice
+
+from cart_cli.data.header import HeaderRule, guess_header
+from cart_cli.data.layout import find_layout, find_separator
+from cart_cli.data.names import Names
+from cart_cli.data.options import ReadOptions
+from cart_cli.data.source import source_name
+from cart_cli.data.text import Block, blanks_to_tabs, read_lines, whole_rows
+from cart_cli.errors import Note
+
+# Below this size, the csv module has finished before pandas would have been imported.
+SMALL_BYTES = 1_500_000
+
+Lines = Callable[[], Iterator[Block]]
+
+
+class Table:
+    """`lines` gives the file from its start, each time that it is called."""
+
+    def __init__(self, lines: Lines, file: str, options: ReadOptions, rule: HeaderRule, note: Note):
+        self.options, self.note, self._lines = options, note, lines
+        self.drops_total = True
+        self._stream: Iterator[Block] | None
+        stream = lines()
+        first = next(stream, Block(b"", 1))
+        self.small = len(first.data) < SMALL_BYTES
+        declared = re.match(rb'"?sep=([^\w\n"\x80-\xff])"?[,;\t]*\n', first.data, re.IGNORECASE)
+        stream = _from_line(chain([first], stream), 1 + max(options.skip or 0, bool(declared)))
+        top = list(islice(stream, 1))
+        if sum(block.data.count(b"\n", 0, 1 << 20) for block in top) < 50:
+            top += islice(stream, 4)  # Long rows: the layout needs several.
+        head = Block(b"".join(block.data for block in top), top[0].line if top else 1)
+        self._sep = options.sep or (declared[1].decode() if declared else find_separator(head))
+        if self._sep == " ":
+            head = blanks_to_tabs(head)
+        self.layout = find_layout(head, self._sep.replace(" ", "\t"), options, rule, file, note)
+        self._stream = chain(top, stream)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.layout.names, self.layout.file, self.layout.top, self.advice)
+
+    @property
+    def advice(self) -> str:
+        """For a message about columns that are not there."""
+        if len(self.layout.names) > 1:
+            return ""
+        return " The table came out as one column. If blanks separate its cells, pass --sep space."
+
+    def blocks(self) -> Iterator[Block]:
+        """The data rows. There is always a block, if an empty one."""
+        layout, stream, self._stream = self.layout, self._stream, None
+        blocks = whole_rows(_from_line(stream or self._lines(), layout.start), self._sep, layout.file)
+        if self._sep == " ":
+            blocks = map(blanks_to_tabs, blocks)
+        total = re.compile(rf'\n *"? *total *"? *[{re.escape(layout.sep)}\n]'.encode(), re.IGNORECASE)
+        block, total_above = next(blocks, Block(b"", layout.start)), False
+        for following in blocks:
+            # Most blocks of numbers have no L, which is far quicker to find out.
+            if not total_above and (b"l" in block.data or b"L" in block.data):
+                total_above = bool(total.search(b"\n" + block.data))
+            yield block
+            block = following
+        found = total.search(b"\n" + block.data) if self.drops_total and not total_above else None
+        if found and block.data.count(b"\n", found.start()) == 1 and block.data.count(b'"', found.start()) % 2 == 0:
+            if stream:
+                self.note(f"{layout.file}: left out the Total row on line {block.line_at(found.start())}.")
+            rest = Block(block.data[: found.start()], block.line)
+            block = next(whole_rows([rest], layout.sep, layout.file), Block(b"", block.line))
+        yield block
+
+
+def _from_line(blocks: Iterable[Block], line: int) -> Iterator[Block]:
+    for block in blocks:
+        offset = 0
+        for _ in range(line - block.line):
+            offset = block.data.find(b"\n", offset) + 1
+            if offset == len(block.data):
+                break
+        if offset < len(block.data):
+            yield block.after(offset)
+
+
+@contextmanager
+def open_table(
+    path: str, options: ReadOptions, note: Note, rule: HeaderRule = guess_header, once: bool = False
+) -> Iterator[Table]:
+    """A second pass opens a file again. What comes down a pipe is kept for it, unless the table is read only `once`."""
+    reopens = path != "-" and not path.startswith("/dev/") and os.path.isfile(path)
+    kept: list[Block] = []
+    started = False
+    with closing(read_lines(path, options.encoding, note)) as first_pass:
+
+        def lines() -> Iterator[Block]:
+            nonlocal started
+            if started:
+                yield from read_lines(path, options.encoding, note) if reopens else kept
+                return
+            started = True
+            for block in first_pass:
+                if not (reopens or once):
+                    kept.append(block)
+                yield block
+
+        yield Table(lines, source_name(path), options, rule, note)

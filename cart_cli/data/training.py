@@ -1,0 +1,216 @@
+"""A table to grow a tree from: which column is what, and the dataset that they make."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cart_cli.data import limits
+from cart_cli.data.cells import Cells
+from cart_cli.data.convert import Converter
+from cart_cli.data.crowding import MANY_LEVELS, crowding_text, is_id
+from cart_cli.data.gaps import TextGaps
+from cart_cli.data.kinds import kind_of
+from cart_cli.data.labels import MISSING, Labels, case_twins, ordered_labels
+from cart_cli.data.options import ReadOptions, Roles
+from cart_cli.data.rows import checked_weights, drop_unlabelled, drop_weightless, numeric_target
+from cart_cli.data.sheet import Sheet
+from cart_cli.data.table import Table, open_table
+from cart_cli.data.wording import argument, counted, listed, quoted
+from cart_cli.errors import CartError, Note, UsageError
+from cart_cli.model.arrays import Array, Floats, Ints
+from cart_cli.model.dataset import Dataset
+from cart_cli.model.schema import DAY, Feature, Schema
+
+_FEW_VALUES = 10
+
+
+def read_training(path: str, options: ReadOptions, roles: Roles, note: Note) -> Dataset:
+    with open_table(path, options, note) as table:
+        return _Training(table, _find_columns(table, roles), roles.mode).dataset()
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """The target is the last of `targets` that is more than a trailing separator. `features` may include it."""
+
+    targets: list[int]
+    features: list[int]
+    chosen: set[int]
+    categorical: set[int]
+    weights: int | None
+    folds: int | None
+
+
+def _find_columns(table: Table, roles: Roles) -> _Columns:
+    names, layout = table.names, table.layout
+    singles = {"--target": roles.target, "--weights": roles.weights, "--fold-column": roles.fold_column}
+    found = {option: [] if name is None else [names.find(name, option)] for option, name in singles.items()}
+    chosen = found["--features"] = names.find_all(roles.features, "--features")
+    owners: dict[int, str] = {}
+    for option, columns in found.items():
+        for column in columns:
+            if owners.setdefault(column, option) != option:
+                name = quoted(layout.names[column])
+                raise UsageError(f"{owners[column]} and {option} both name {name}. A column can have one role.")
+    ignored = set(names.find_all(roles.ignore, "--ignore"))
+    if ignored.intersection(found["--target"]):
+        raise UsageError(f"--target and --ignore both name {quoted(roles.target or '')}. Leave it out of one.")
+    taken = ignored.union(found["--weights"], found["--fold-column"])
+    free = [column for column in range(len(layout.names)) if column not in taken]
+    last_named = max((place for place, column in enumerate(free) if not layout.unnamed(column)), default=0)
+    return _Columns(
+        targets=found["--target"] or free[last_named:],
+        features=sorted(set(chosen) - ignored) if chosen else free,
+        chosen=set(chosen),
+        categorical=set(names.find_all(roles.categorical, "--categorical")),
+        weights=next(iter(found["--weights"]), None),
+        folds=next(iter(found["--fold-column"]), None),
+    )
+
+
+class _Training:
+    def __init__(self, table: Table, columns: _Columns, mode: str | None):
+        self.columns, self.mode, self.note = columns, mode, table.note
+        self.file, self.names, layout = table.layout.file, table.layout.names, table.layout
+        used = {*columns.targets, *columns.features, *({columns.weights, columns.folds} - {None})}
+        wanted = [column for column in used if column is not None]
+        labels = columns.categorical.union([] if columns.folds is None else [columns.folds])
+        # Asking for text at once, where it is likely to be needed, saves a second pass over the file.
+        unfilled = [c for c in wanted if layout.unnamed(c) and not any(layout.sample.column(c))]
+        few = [c for c in columns.targets if len(set(layout.sample.column(c))) <= _FEW_VALUES + 1]
+        likely = {"classification": columns.targets, "regression": []}.get(mode or "", few)
+        self.sheet = Sheet.read(table, wanted, labels.union(unfilled, likely))
+        self.empty = {column for column in unfilled if not any(self.sheet.texts[column].words)}
+        self.converter = Converter(table)
+        self.converter.survey(self.sheet, set(wanted) - labels)
+        self.gaps = TextGaps(self.sheet)
+
+    def dataset(self) -> Dataset:
+        sheet, columns = self.sheet, self.columns
+        drop_weightless(sheet, self.converter, columns.weights)
+        target = self._find_target()
+        classes, y = self._target(target)
+        weights, folds = checked_weights(sheet, columns.weights), self._folds()
+        features = self._features([c for c in columns.features if c != target and c not in self.empty])
+        self.gaps.report()
+        schema = Schema(tuple(features.values()), self.names[target], classes)
+        mode = f"classification, {counted(len(classes), 'class')}" if classes else "regression"
+        size = f"{counted(len(sheet), 'row')} and {counted(len(features), 'feature')}"
+        self.note(f"Predicting {quoted(schema.target)} ({mode}) from {size}.")
+        return Dataset(schema, sheet.release(list(features)), y, weights, folds)
+
+    def _find_target(self) -> int:
+        targets = [column for column in self.columns.targets if column not in self.empty] or self.columns.targets
+        if not targets or len(self.names) == 1:
+            raise CartError(f"a tree needs a target and at least one feature.{self.sheet.table.advice}", self.file)
+        if targets[-1] in self.columns.chosen:
+            name = quoted(self.names[targets[-1]])
+            raise UsageError(f"--features names {name}, the last column, which is the target. Pass --target.")
+        return targets[-1]
+
+    def _target(self, column: int) -> tuple[tuple[str, ...], Array]:
+        sheet = self.sheet
+        mode = self.mode or ("classification" if column in self.columns.categorical else None)
+        self._reread_if_all_gaps([column])
+        kind = kind_of(sheet.texts[column]) if column in sheet.texts else "number"
+        if mode is None and kind == "date":
+            raise sheet.error(
+                "the target holds dates. Choose another with --target, or pass --mode classification.", column
+            )
+        if mode == "regression" or (mode is None and kind == "number"):
+            y = numeric_target(sheet, self.converter, column, ", or pass --mode classification")
+            if mode or not _look_like_classes(y):
+                return (), y
+        cells = self.gaps.clear(column)
+        remedy = "Choose another --target" + (", or pass --mode regression." if kind == "number" else ".")
+        classes = self._labels(cells, column, "classes", limits.CLASSES, remedy)
+        codes = Labels(classes).encode(cells)
+        drop_unlabelled(sheet, column, codes == MISSING)
+        return classes, codes[codes != MISSING]
+
+    def _labels(self, cells: Cells, column: int, noun: str, limit: int, remedy: str) -> tuple[str, ...]:
+        labels = ordered_labels(cells.words)
+        if len(labels) > limit:
+            raise self.sheet.error(
+                f"it would have {len(labels):,} {noun}, and the limit is {limit:,}. {remedy}", column
+            )
+        if max(map(len, labels), default=0) > limits.LABEL_LENGTH:
+            row = cells.first_row(np.array(list(map(len, cells.words))) > limits.LABEL_LENGTH)
+            message = f"this label is longer than the limit of {limits.LABEL_LENGTH:,} characters. {remedy}"
+            raise self.sheet.error(message, column, row)
+        if twins := case_twins(labels):
+            name = quoted(self.names[column])
+            self.note(f"{self.file}: {listed(twins)} in {name} differ only in letter case, and are kept apart.")
+        return labels
+
+    def _folds(self) -> Ints | None:
+        if (column := self.columns.folds) is None:
+            return None
+        cells = self.gaps.clear(column)
+        folds = Labels(ordered_labels(cells.words)).encode(cells)
+        self.sheet.refuse(folds == MISSING, "the fold is missing. Give every row one.", column)
+        if len(folds) > 1 and not folds.any():
+            raise self.sheet.error("every row is in the same fold. Cross-validation needs at least two.", column)
+        return folds
+
+    def _reread_if_all_gaps(self, columns: list[int]) -> None:
+        """With no number beside them, words like None are labels."""
+        sheet = self.sheet
+        starts_empty = np.isnan(sheet.values[:, 0]).tolist()
+        suspects = [column for column in columns if starts_empty[sheet.places[column]] and column not in sheet.texts]
+        sheet.as_text(column for column in suspects if np.isnan(sheet[column]).all())
+
+    def _features(self, columns: list[int]) -> dict[int, Feature]:
+        self._reread_if_all_gaps(columns)
+        features: dict[int, Feature] = {}
+        aside: dict[str, list[str]] = {}
+        for column in columns:
+            if isinstance(outcome := self._feature(column), Feature):
+                features[column] = outcome
+            else:
+                aside.setdefault(outcome, []).append(self.names[column])
+        for reason, names in aside.items():
+            self.note(
+                f"{self.file}: set aside {listed(names)} ({reason}). To use such a column, name it in --features."
+            )
+        if not features:
+            remedy = f"Name one in --features: {listed([name for names in aside.values() for name in names])}."
+            raise CartError(f"no column is left to be a feature. {remedy if aside else 'A tree needs one.'}", self.file)
+        return features
+
+    def _feature(self, column: int) -> Feature | str:
+        """Fills in the column's values. For a column that is set aside, gives the reason instead."""
+        sheet, name = self.sheet, self.names[column]
+        forced = column in self.columns.categorical
+        asked_for = forced or column in self.columns.chosen
+        if not asked_for and is_id(sheet, column):
+            return "an id"
+        if column not in sheet.texts:
+            return Feature(name)
+        kind = "category" if forced else kind_of(sheet.texts[column])
+        remedy = f", or pass --categorical {argument(name)}"
+        if kind == "number":
+            self.converter.numbers(sheet, column, remedy)
+            return Feature(name)
+        if kind == "date":
+            return Feature(name, kind, timed=bool((self.converter.dates(sheet, column, remedy) % DAY > 0).any()))
+        cells = self.gaps.clear(column)
+        if not asked_for and (reason := crowding_text(cells)):
+            return reason
+        ignore = f"--ignore {argument(name)}"
+        levels = self._labels(cells, column, "levels", limits.LEVELS, f"Leave it out with {ignore}.")
+        if len(levels) > MANY_LEVELS:
+            self.note(
+                f"{self.file}: {quoted(name)} has {len(levels):,} levels and may overfit. To drop it, pass {ignore}."
+            )
+        sheet[column][:] = Labels(levels).as_values(cells)
+        return Feature(name, kind, levels)
+
+
+def _look_like_classes(y: Floats) -> bool:
+    if (y != np.floor(y)).any():
+        return False
+    values = set(y[:1000].tolist())
+    if len(values) <= _FEW_VALUES:
+        values = set(np.unique(y).tolist())
+    return values <= {0, 1} or (len(values) <= _FEW_VALUES and len(y) >= 5 * len(values))
