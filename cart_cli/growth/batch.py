@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from cart_cli.growth.bars import Bar
 from cart_cli.growth.blocks import Block, Coded, Sorted, parts
 from cart_cli.growth.offers import Offers
-from cart_cli.growth.scan import Floor, scan_coded, scan_sorted
+from cart_cli.growth.scan import scan_coded, scan_sorted
 from cart_cli.growth.segments import Segments
 from cart_cli.growth.target import Target
 from cart_cli.growth.workers import Workers
@@ -42,11 +43,11 @@ class Batch:
         ]
 
     def search(
-        self, target: Target, floor: Floor, categories: Callable[[Target, Coded], Offers], workers: Workers
+        self, target: Target, bar: Bar, categories: Callable[[Target, Coded], Offers], workers: Workers
     ) -> Offers:
         def offers(block: Block) -> Offers:
             if isinstance(block, Sorted):
-                return scan_sorted(target, block, floor, self.lookup)
-            return categories(target, block) if block.values is None else scan_coded(target, block, floor)
+                return scan_sorted(target, block, bar, self.lookup)
+            return categories(target, block) if block.values is None else scan_coded(target, block, bar)
 
         return Offers.join(workers.map(offers, parts(self.blocks, self.segments.length)) or [Offers.none()])

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from cart_cli.model.arrays import Array, Floats, Ints
+from cart_cli.model.arrays import Array, Bools, Floats, Ints
 from cart_cli.model.settings import CriterionName
 
 # For each statistic, its integer sums to the left and right of every cut.
@@ -16,12 +16,13 @@ Sums = Iterable[tuple[Ints, Ints]]
 class Sides:
     """The integer weights on the two sides of every cut. A side may be empty: the gain is then finite, and unused.
 
-    `most_rows` bounds the weights if they are plain counts of rows, and is 0 otherwise.
+    `allowed` says where both sides have enough rows. `most_rows` bounds the weights if they are plain counts of rows, and is 0 otherwise.
     """
 
-    def __init__(self, left: Ints, right: Ints, most_rows: int = 0) -> None:
+    def __init__(self, left: Ints, right: Ints, allowed: Bools, most_rows: int = 0) -> None:
         self.left = left
         self.right = right
+        self.allowed = allowed
         self.most_rows = most_rows
 
     @cached_property
@@ -37,11 +38,16 @@ class Sides:
 
     @cached_property
     def balance(self) -> Floats:
-        """W / (W_L·W_R)"""
+        """W / (W_L·W_R), or 0 where no cut is allowed."""
         left, right = self.divisors
         balance = left + right
         balance /= left * right
+        balance *= self.allowed
         return balance
+
+    @cached_property
+    def twice_inverse(self) -> tuple[Floats, Floats]:
+        return 2 / self.divisors[0], 2 / self.divisors[1]
 
     def contrast(self, left: Ints, right: Ints) -> Floats:
         """W_L·W_R times the difference between the sides' means. Unlike Σ sum²/W, it has no large part that cancels."""
@@ -86,6 +92,10 @@ class ClassCriterion(Criterion):
         impurity: Floats = (counts * _others(counts)).sum(axis=1) / counts.sum(axis=1) ** 2
         return impurity
 
+    def slope(self, left: Floats, right: Floats) -> Floats:
+        """From the two sides' class shares (classes, m), how moving weight of each class to the left adds gain."""
+        return left - right
+
 
 class RunningCriterion(ClassCriterion):
     """One whose score can be built up a row at a time, at a cost that does not depend on the number of classes."""
@@ -106,14 +116,17 @@ class Gini(SquaredError, RunningCriterion):
         return other if weight is None else weight * other
 
     def score(self, sides: Sides, steps: Array, side: int) -> Floats:
-        score: Floats = steps / sides.divisors[side]
-        score *= 2
+        score: Floats = steps.astype(float, copy=False)
+        score *= sides.twice_inverse[side]
         return score
 
 
 class Twoing(ClassCriterion):
     def gain(self, sides: Sides, sums: Sums) -> Floats:
         return np.square(_total(np.abs(sides.contrast(*each)) for each in sums)) * sides.norm / 4
+
+    def slope(self, left: Floats, right: Floats) -> Floats:
+        return np.sign(left - right)
 
 
 class Misclassification(ClassCriterion):
@@ -126,6 +139,9 @@ class Misclassification(ClassCriterion):
         for left, right in sums:
             most = tuple(map(np.maximum, most, (left, right, left + right)))
         return np.asarray(most[0] + most[1] - most[2], float)
+
+    def slope(self, left: Floats, right: Floats) -> Floats:
+        return np.subtract(left == left.max(axis=0), right == right.max(axis=0), dtype=float)
 
 
 class Entropy(RunningCriterion):
@@ -145,6 +161,9 @@ class Entropy(RunningCriterion):
             return table.take(left + right) - table.take(left) - table.take(right)
 
         return (lost(sides.left, sides.right) - _total(lost(*each) for each in sums)) * unit
+
+    def slope(self, left: Floats, right: Floats) -> Floats:
+        return np.log((left + 1e-3) / (right + 1e-3))
 
     @staticmethod
     def _divergence(sides: Sides, left: Ints, right: Ints) -> Floats:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from cart_cli.growth.target import Target
-from cart_cli.model.arrays import Array, Floats, Ints
+from cart_cli.model.arrays import Bools, Floats, Ints
 
 MOST_TERMS = 24
 RIDGE = 10  # Times features / rows, on standardised features.
-LEAST_EVIDENCE = 1.0  # A term stays if its squared t statistic reaches this.
-NEWTON_STEPS = 10
+LEAST_EVIDENCE = 3.0  # A term stays if its squared t statistic reaches this.
+LEAST_SHARE = 0.04  # Of the strongest term, in a sharpened direction.
+NEWTON_STEPS = 12
 
 
 class Group:
@@ -90,7 +91,7 @@ class Group:
             kept[node[drop], weakest[drop]] = False
         return np.where(kept, direction, 0)
 
-    def sharpened(self, direction: Floats, low: Array) -> Floats:
+    def sharpened(self, direction: Floats, low: Bools) -> Floats:
         """Turn a direction towards the boundary between the rows that suit each side of its cut.
 
         Least squares weighs far rows most, so it misses even a clean boundary. Logistic regression weighs near ones.
@@ -101,17 +102,28 @@ class Group:
         pull = (y - (moment / share - moment / (1 - share)) / 2) * -np.sign(moment)
         weight = self.weight * np.abs(pull)
         weight /= np.maximum(weight.sum(axis=1, keepdims=True), 1e-300)
-        z = np.concatenate([self.z * (direction != 0)[..., None], np.ones_like(self.y)], axis=1)
+        beta = self._logistic(direction != 0, pull > 0, weight)
+        strong = np.abs(beta) > LEAST_SHARE * np.abs(beta).max(axis=1, keepdims=True)
+        return beta if (strong == (beta != 0)).all() else self._logistic(strong, pull > 0, weight)
+
+    def _logistic(self, used: Bools, outcome: Bools, weight: Floats) -> Floats:
+        """Newton's method on the terms that each node uses (nodes, terms). A slight ridge keeps the answer finite."""
+        node = np.arange(len(used))[:, None]
+        terms = np.argsort(~used, axis=1, kind="stable")[:, : used.sum(axis=1).max()]
+        z = np.concatenate([self.z[node, terms] * used[node, terms, None], np.ones_like(self.y)], axis=1)
         ridge = np.eye(z.shape[1]) * (1e-4 / self.n)[:, None, None]
-        beta = np.zeros((len(z), z.shape[1], 1))
+        beta, moving = np.zeros((len(z), z.shape[1], 1)), np.ones(len(z), bool)
         for _ in range(NEWTON_STEPS):
             chance = 0.5 + 0.5 * np.tanh((beta.transpose(0, 2, 1) @ z)[:, 0] / 2)
             curvature = (z * (weight * chance * (1 - chance))[:, None]) @ z.transpose(0, 2, 1) + ridge
-            step = np.linalg.solve(curvature, z @ (weight * ((pull > 0) - chance))[..., None] - ridge @ beta)
-            beta += step
-            if (np.abs(step).max(axis=1) <= 1e-3 * np.abs(beta).max(axis=1)).all():
+            step = np.linalg.solve(curvature, z @ (weight * (outcome - chance))[..., None] - ridge @ beta)
+            beta[moving] += step[moving]
+            moving &= np.abs(step).max(axis=(1, 2)) > 1e-2 * np.abs(beta).max(axis=(1, 2))
+            if not moving.any():
                 break
-        return beta[:, :-1, 0]
+        direction = np.zeros(used.shape)
+        direction[node, terms] = beta[:, :-1, 0]
+        return direction
 
 
 def like_sizes(sizes: Ints, nodes: Ints, most_rows: int) -> Iterator[Ints]:

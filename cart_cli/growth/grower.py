@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cart_cli.growth.bars import NodeBar
 from cart_cli.growth.batch import Batch
 from cart_cli.growth.blocks import Block, divide
 from cart_cli.growth.linear import improve_by_linear_splits
@@ -73,7 +74,7 @@ class Grower:
             share = max(closed, depth / min(self.settings.depth or np.inf, depth + len(rows).bit_length()), done)
             progress(share - done)
             done = share
-        return self._assemble()
+        return self._assemble(workers)
 
     def _split_level(self, level: list[Batch], workers: Workers) -> list[Batch]:
         """Threads take whole batches if those share out evenly, and otherwise the features of one batch."""
@@ -98,15 +99,8 @@ class Grower:
     def _best_offers(self, batch: Batch, target: Target, workers: Workers) -> Offers:
         """At most one for each node, in order of node."""
         tolerance = TIE * target.score
-        best = np.zeros(batch.segments.count)
-
-        def floor(gains: Floats) -> Floats:
-            # Threads may overwrite each other here, which only lets more offers through to the final choice.
-            least: Floats = np.maximum(best, gains.max(axis=0), out=best) - tolerance
-            return least
-
         batch.sort_sparse_blocks(target.classes, workers)
-        offers = batch.search(target, floor, search_subsets, workers)
+        offers = batch.search(target, NodeBar(tolerance), search_subsets, workers)
         offers = offers.take(choose(offers.node, offers.feature, offers.gain, tolerance))
         if self.settings.linear:
             offers = improve_by_linear_splits(batch, target, offers, self.dataset.schema.features, workers)
@@ -191,7 +185,7 @@ class Grower:
             for (nodes, held), blocks in zip(spans, divided, strict=True)
         ]
 
-    def _assemble(self) -> Tree:
+    def _assemble(self, workers: Workers) -> Tree:
         if self.closed:
             places = _Places.join([places for places, _ in self.closed])
             moments, _ = self.objective.describe(np.concatenate([rows for _, rows in self.closed]), Segments(places.n))
@@ -209,7 +203,7 @@ class Grower:
         )
 
         schema, splits = self.dataset.schema, splits.take(order)
-        questions = offers.questions(thresholds(schema.features, offers.feature, offers.low, offers.high))
+        questions = offers.questions(thresholds(schema.features, offers.feature, offers.low, offers.high, workers))
         questions = replace(questions, agreement=agreement, adjusted=adjusted)
         return Tree(
             schema, self.settings, places.depth[order], right_children(splits.asked > 0), nodes, splits, questions

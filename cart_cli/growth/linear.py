@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cart_cli.growth.bars import NodeBar
 from cart_cli.growth.batch import Batch
 from cart_cli.growth.blocks import Sorted
 from cart_cli.growth.directions import Group, like_sizes
@@ -20,10 +21,10 @@ from cart_cli.model.settings import TIE
 from cart_cli.model.tree import LINEAR
 
 LEAST_ROWS = 20
-# What a linear split must gain for each term after its first, in multiples of the score left per row. Among noise, a
-# free coefficient gains about that much by chance.
+# What a linear split must gain over the best single feature, once and for each term after its first, in multiples of
+# the score that it leaves per row. Among noise, a free coefficient gains about one such multiple by chance.
 PRICE_PER_TERM = 2.0
-PRICE = 0.0
+PRICE = 5.0
 
 
 def improve_by_linear_splits(
@@ -57,15 +58,12 @@ def improve_by_linear_splits(
     second = workers.map(lambda g: groups[g].sharpened(first[g], low[groups[g].places]), range(len(groups)))
     rivals = Offers.join([offers, rough, scan(second, 2)[0], scan(second, 4)[0]])
 
-    # Each later proposal is more finely fitted than the last, and pays more for it.
+    # A sharpened direction is fitted more closely to these very rows, and pays double. Ties go to the plainer split.
     extra = np.maximum(np.diff(rivals.terms.bounds()) - 1, 0)
     left_per_row = np.maximum(target.score[rivals.node] - rivals.gain, 0) / (segments.sizes[rivals.node] - extra)
     fine = np.arange(len(extra)) >= len(offers.node) + len(rough.node)
-    worth = rivals.gain - (PRICE_PER_TERM * extra * (1 + FINE * fine) + PRICE * (extra > 0)) * left_per_row
+    worth = rivals.gain - (PRICE_PER_TERM * extra * (1 + fine) + PRICE * (extra > 0)) * left_per_row
     return rivals.take(choose(rivals.node, np.zeros_like(extra), worth, tolerance))
-
-
-FINE = 1.0
 
 
 def _readable(direction: Floats, spread: Floats, digits: int) -> Floats:
@@ -88,6 +86,6 @@ def _scan_sums(batch: Batch, target: Target, terms: Ragged) -> tuple[Offers, Flo
     ranks = None if overall.ranks is None else overall.ranks[:, by_node]
     block = Sorted(overall.features, overall.order[:, by_node], ranks, overall.gaps)
     tolerance = TIE * target.score
-    offers = scan_sorted(target, block, lambda best: best - tolerance, lambda _, places: sums[places])
+    offers = scan_sorted(target, block, NodeBar(tolerance), lambda _, places: sums[places])
     offers = offers.take(choose(offers.node, np.zeros_like(offers.node), offers.gain, tolerance))
     return replace(offers, terms=terms[offers.node]), sums

@@ -94,7 +94,8 @@ class Regression(Objective):
 
     def describe(self, rows: Ints, segments: Segments) -> tuple[Floats, Callable[[], Target]]:
         y = self.y.take(rows)
-        exponent = _exponent(segments.max(np.abs(y).view(np.int64)).view(float))  # Each node has its own unit.
+        largest = segments.max(np.abs(y).view(np.int64)).view(float)
+        exponent = np.minimum(_exponent(largest), self.target_exponent)  # Each node has its own unit.
         y *= segments.spread(np.ldexp(1.0, -exponent))
         moments = _Moments(y, None if self.weights is None else self.weights.take(rows), segments)
         unit = np.ldexp(1.0, 2 * (exponent - self.target_exponent))

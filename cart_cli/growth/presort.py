@@ -71,9 +71,11 @@ def presort(dataset: Dataset, workers: Workers) -> list[Block]:
         del found
     pieces += [_coded(f, x[f], len(each.levels), None) for f, each in enumerate(features) if each.kind == "category"]
 
+    pieces.sort(key=lambda piece: piece.features[0])  # The tie rule needs each block's features in file order.
     alike: dict[tuple[object, ...], list[Block]] = defaultdict(list)
-    while pieces:
-        alike[_form(pieces[0])].append(pieces.pop(0))
+    for piece in pieces:
+        alike[_form(piece)].append(piece)
+    del pieces  # Each form's pieces are then freed as soon as they are stacked.
     return [_stack(alike.pop(form)) for form in list(alike)]
 
 

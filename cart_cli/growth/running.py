@@ -7,39 +7,51 @@ from cart_cli.growth.segments import stable_order
 from cart_cli.growth.target import Target
 from cart_cli.model.arrays import Array, Floats, Ints
 
+# Up to this many classes, picking each out in turn is quicker than sorting.
+FEW_CLASSES = 10
+
 
 def running_gain(
     target: Target, criterion: RunningCriterion, sides: Sides, label: Array, weight: Array | None
 ) -> Floats:
     """`label` (features, n) is in each feature's order, and so is `weight`, which is 0 for a missing value."""
-    segments, groups = target.segments, target.class_groups
-    by_class = stable_order(label, target.classes)
-    if len(label) > 1:
-        by_class += np.arange(len(label))[:, None] * segments.length
+    segments = target.segments
+    before, after = _own_class(target, label, weight)
+    real_weight = None if weight is None or sides.most_rows else weight.astype(float)
 
-    def in_feature_order(values: Ints) -> Ints:
-        placed = np.empty(label.size, np.int64)
-        placed[by_class] = values
-        return placed.reshape(label.shape)
-
-    if weight is None:
-        before, after = groups.position, groups.split_sizes[1]
-        earlier = segments.position
-    else:
-        grouped = weight.take(by_class)
-        before, after = groups.split(grouped)
-        before -= grouped
-        earlier = sides.left - weight
-
-    def score(side: int, same: Ints, held: Ints) -> Floats:
-        steps = criterion.step(
-            sides, None if sides.most_rows or weight is None else weight.astype(float), same, held - same
-        )
-        if weight is not None and sides.most_rows:
+    def score(side: int, same: Array, held: Ints) -> Floats:
+        steps = criterion.step(sides, real_weight, same, held - same)
+        if weight is not None and real_weight is None:
             steps *= weight
         return criterion.score(sides, segments.after(steps) if side else segments.upto(steps), side)
 
-    gain = score(0, in_feature_order(before), earlier)
-    whole = segments.spread(gain.take(segments.last, axis=1))
-    gain += score(1, in_feature_order(after), sides.right)
-    return np.subtract(whole, gain, out=gain)
+    gain = score(0, before, segments.position if weight is None else sides.left - weight)
+    whole = gain.take(segments.last, axis=1)
+    gain += score(1, after, sides.right)
+    return np.subtract(segments.spread(whole), gain, out=gain)
+
+
+def _own_class(target: Target, label: Array, weight: Array | None) -> tuple[Array, Array]:
+    """The weight of each row's class in its node, before the row and after it."""
+    lines, length = label.shape
+    if target.classes <= FEW_CLASSES:
+        picked = [(label == k).ravel().nonzero()[0].reshape(lines, -1) for k in range(target.classes)]
+        by_class = np.concatenate(picked, axis=1)
+    else:
+        by_class = stable_order(label, target.classes)
+        if lines > 1:
+            by_class += np.arange(lines)[:, None] * length
+
+    def in_feature_order(values: Ints) -> Ints:
+        placed = np.empty(label.size, np.int64)
+        for line, places in enumerate(by_class) if lines < 8 else [(slice(None), by_class)]:
+            placed[places] = values if values.ndim == 1 else values[line]
+        return placed.reshape(label.shape)
+
+    if weight is None:
+        pairs = in_feature_order(target.class_places).view(np.int32)
+        return pairs[:, ::2], pairs[:, 1::2]
+    grouped = weight.take(by_class)
+    upto, after = target.class_groups.split(grouped)
+    upto -= grouped
+    return in_feature_order(upto), in_feature_order(after)

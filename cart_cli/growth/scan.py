@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cart_cli.growth.bars import Bar
 from cart_cli.growth.blocks import Coded, Sorted
 from cart_cli.growth.criteria import Agreement, RunningCriterion, Sides, SquaredError, Sums
 from cart_cli.growth.offers import Offers
@@ -16,65 +17,66 @@ from cart_cli.model.arrays import Array, Bools, Floats, Ints
 # From this many classes on, a sort by class costs less than a pass for each.
 MANY_CLASSES = 4
 
-# Maps the best gains (features, nodes) to the least that are worth offering, (nodes,) or (features, nodes).
-Floor = Callable[[Floats], Floats]
 # Maps lines and places in the batch to values.
 Lookup = Callable[[Ints, Array], Floats]
 
 
 @dataclass
 class Cuts:
-    """A cut after every position, in arrays of one shape. For surrogates, `flipped` says that the low side goes right."""
+    """A cut after every position, in arrays that broadcast to the gain's shape. The gain is 0 where none is allowed.
+
+    For surrogates, `flipped` says that the low side goes right.
+    """
 
     segments: Segments
     gain: Floats
     allowed: Bools
     flipped: Bools | None = None
 
-    def near_best(self, floor: Floor) -> tuple[Ints, Ints, Ints, Floats, Bools]:
+    def forbid(self, unless: Bools) -> None:
+        self.gain *= unless
+        self.allowed = unless & self.allowed
+
+    def near_best(self, bar: Bar) -> tuple[Ints, Ints, Ints, Floats, Bools]:
         """The line, position, segment, gain and direction of the allowed cuts that may still win. Arrays are 2-D."""
         gain, segments = self.gain, self.segments
-        gain *= self.allowed
-        # Doubles ≥ 0 are ordered as their bits are, and integers reduce faster.
-        hit = gain >= segments.spread(floor(segments.max(gain.view(np.int64)).view(float)))
+        hit = bar.cleared(gain, segments)
         hit &= self.allowed
         found = hit.ravel().nonzero()[0]
         gains = gain.take(found)
         line, position = np.divmod(found, segments.length)
         segment = segments.index[position]
-        # A cut that is no better than the one before it can never be the first to tie with the best.
-        rising = np.ones(len(found), bool)
-        rising[1:] = (gains[1:] > gains[:-1]) | (segment[1:] != segment[:-1]) | (line[1:] != line[:-1])
-        flipped = np.zeros(len(found), bool) if self.flipped is None else self.flipped.take(found)
-        kept = rising.nonzero()[0]
-        return line[kept], position[kept], segment[kept], gains[kept], flipped[kept]
+        kept = bar.contenders(line, segment, gains)
+        flipped = np.zeros(len(kept), bool) if self.flipped is None else self.flipped.take(found[kept])
+        return line[kept], position[kept], segment[kept], gains[kept], flipped
 
 
-def _sides(target: Target, segments: Segments, cells: Cells) -> tuple[Sides, Bools]:
-    if cells.rows is None:
-        sides, allowed = target.whole_sides
-    else:
-        left, right = segments.split(cells.rows)
-        sides, allowed = Sides(left, right, target.most_rows), np.minimum(left, right) >= target.min_leaf
-    return (sides if cells.weight is None else Sides(*segments.split(cells.weight))), allowed
+def _sides(target: Target, segments: Segments, cells: Cells) -> Sides:
+    sides = target.whole_sides if cells.rows is None else target.sides(*segments.split(cells.rows))
+    return sides if cells.weight is None else Sides(*segments.split(cells.weight), sides.allowed)
+
+
+def _cuts(segments: Segments, sides: Sides, gain: Floats, flipped: Bools | None = None) -> Cuts:
+    gain *= sides.allowed
+    return Cuts(segments, gain, sides.allowed, flipped)
 
 
 def scan_cells(target: Target, segments: Segments, cells: Cells) -> Cuts:
     """Score the cut after every cell."""
-    sides, allowed = _sides(target, segments, cells)
+    sides = _sides(target, segments, cells)
     if target.centred and cells.rows is None:
         (value,) = cells.sums
         # Every node sums to 0, so the running sum starts afresh by itself.
-        return Cuts(segments, SquaredError.centred_gain(sides, value.cumsum(axis=-1, out=value)), allowed)
+        return Cuts(segments, SquaredError.centred_gain(sides, value.cumsum(axis=-1, out=value)), sides.allowed)
     sums: Sums = map(segments.split, cells.sums)
     flipped = None
     if isinstance(target.criterion, Agreement):
         sums = list(sums)
         flipped = sums[0][0] < sums[0][1]
-    return Cuts(segments, target.criterion.gain(sides, sums), allowed, flipped)
+    return _cuts(segments, sides, target.criterion.gain(sides, sums), flipped)
 
 
-def scan_sorted(target: Target, block: Sorted, floor: Floor, lookup: Lookup) -> Offers:
+def scan_sorted(target: Target, block: Sorted, bar: Bar, lookup: Lookup) -> Offers:
     """Every row is a cell of its own, and a missing one is empty."""
     segments, present = target.segments, block.present()
     order = block.order.astype(np.int64)
@@ -95,23 +97,23 @@ def scan_sorted(target: Target, block: Sorted, floor: Floor, lookup: Lookup) -> 
             rows, weight, (label == k if each is None else (label == k) * each for k in range(target.classes))
         )
         if target.classes >= MANY_CLASSES and isinstance(target.criterion, RunningCriterion):
-            sides, allowed = _sides(target, segments, cells)
-            cuts = Cuts(segments, running_gain(target, target.criterion, sides, label, each), allowed)
+            sides = _sides(target, segments, cells)
+            cuts = _cuts(segments, sides, running_gain(target, target.criterion, sides, label, each))
         else:
             cuts = scan_cells(target, segments, cells)
 
     if block.ranks is not None:
         distinct = np.zeros(order.shape, bool)
         np.not_equal(block.ranks[:, 1:], block.ranks[:, :-1], out=distinct[:, :-1])
-        cuts.allowed = np.logical_and(distinct, cuts.allowed, out=distinct)
-    line, position, node, gain, flipped = cuts.near_best(floor)
+        cuts.forbid(unless=distinct)
+    line, position, node, gain, flipped = cuts.near_best(bar)
     feature, at = block.features[line], line * segments.length + position
     return Offers.of_cuts(
         node, feature, gain, lookup(feature, order.take(at)), lookup(feature, order.take(at + 1)), flipped
     )
 
 
-def scan_coded(target: Target, block: Coded, floor: Floor) -> Offers:
+def scan_coded(target: Target, block: Coded, bar: Bar) -> Offers:
     """Each value of each node is a cell, whether it has rows or not."""
     assert block.values is not None
     lines, nodes, width = len(block.features), target.segments.count, block.width
@@ -127,8 +129,8 @@ def scan_coded(target: Target, block: Coded, floor: Floor) -> Offers:
     cells = Cells(shaped(cells.rows), None if cells.weight is None else shaped(cells.weight), map(shaped, cells.sums))
     cuts = scan_cells(target, Segments(np.full(nodes, kept)), cells)
     occupied = shaped(held) > 0
-    cuts.allowed &= occupied
-    line, position, node, gain, flipped = cuts.near_best(floor)
+    cuts.forbid(unless=occupied)
+    line, position, node, gain, flipped = cuts.near_best(bar)
     filled = occupied.ravel().nonzero()[0]
     following = filled[filled.searchsorted(line * cuts.segments.length + position, side="right")]
     low, high = block.values[line, position % kept], block.values[line, following % kept]

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from cart_cli.growth.blocks import Coded
-from cart_cli.growth.criteria import Sides
+from cart_cli.growth.criteria import ClassCriterion, Sides
 from cart_cli.growth.offers import Offers, choose
 from cart_cli.growth.scan import scan_cells
 from cart_cli.growth.segments import Segments, stable_order
@@ -17,7 +17,6 @@ from cart_cli.model.settings import TIE
 
 MOST_LEVELS_IN_FULL = 12
 CLASSES_TRIED_ALONE = 8
-REFINEMENTS = 2
 POWER_ITERATIONS = 8
 
 # For each segment, the best gain (-inf if no split is allowed); for each cell, whether its level is on one side.
@@ -111,12 +110,12 @@ def _keys(table: LevelTable, values: Floats) -> Ints:
 def _best_cut(target: Target, table: LevelTable, keys: Ints, keep_ties: bool = False) -> Found:
     """Try the cuts of the levels in order of their keys. With `keep_ties`, equal keys part only if all are equal."""
     segments = table.segments
-    order = np.lexsort((keys, segments.index))
+    order = (segments.index << 38 | keys).argsort(kind="stable")
     weight = None if target.weight is None else table.weight[order]
     cuts = scan_cells(target, segments, Cells(table.rows[order], weight, (each[order] for each in table.sums)))
     if keep_ties:
         keys = keys[order]
-        cuts.allowed &= (keys != np.roll(keys, -1)) | segments.spread(keys[segments.starts] == keys[segments.last])
+        cuts.forbid(unless=(keys != np.roll(keys, -1)) | segments.spread(keys[segments.starts] == keys[segments.last]))
     allowed = cuts.allowed.nonzero()[0]
     pair = segments.index[allowed]
     won = allowed[choose(pair, np.zeros_like(pair), cuts.gain[allowed], TIE * target.score[table.node])]
@@ -136,8 +135,9 @@ def _every_subset(target: Target, table: LevelTable) -> Found:
     for bit in range(size - 1):
         np.add(left[..., : 1 << bit], cells[..., bit + 1, None], out=left[..., 1 << bit : 2 << bit])
     right = left[..., -1:] - left
-    gain = target.criterion.gain(Sides(left[1], right[1], target.most_rows), zip(left[2:], right[2:], strict=True))
-    gain[np.minimum(left[0], right[0]) < target.min_leaf] = -np.inf
+    sides = Sides(left[1], right[1], target.sides(left[0], right[0]).allowed, target.most_rows)
+    gain = target.criterion.gain(sides, zip(left[2:], right[2:], strict=True))
+    gain[~sides.allowed] = -np.inf
     subset = (gain >= (gain.max(axis=1) - TIE * target.score[table.node])[:, None]).argmax(axis=1)
     side = (2 * subset[:, None] + 1) >> np.arange(size) & 1
     return gain[np.arange(pairs), subset], side.ravel() > 0
@@ -146,15 +146,15 @@ def _every_subset(target: Target, table: LevelTable) -> Found:
 def _heuristic(target: Target, table: LevelTable) -> Found:
     """Order the levels along several directions in the space of class shares, and keep the best cut of any.
 
-    The directions are the first principal component (Coppersmith, Hong and Hosking, 1999), each of the commonest
-    classes alone, and then the difference between the two sides of the best split so far.
+    The directions are the first principal component (Coppersmith, Hong and Hosking, 1999) and each of the commonest
+    classes alone. Each cut found, and at last the best, then gives another: the one in which its gain rises fastest.
     """
     segments, classes = table.segments, len(table.sums)
     totals = segments.sum(table.sums)
     centred = table.means - segments.spread(totals / totals.sum(axis=0))
     # A slight tilt, so that levels tie only if their shares are the same.
     tilt = np.sqrt(np.arange(2.0, classes + 2))[:, None] % 1 * 1e-4
-    best: Found = np.full(segments.count, -np.inf), np.zeros(segments.length, bool)
+    best_gain, best_side = np.full(segments.count, -np.inf), np.zeros(segments.length, bool)
 
     def project(direction: Floats) -> Floats:
         along: Floats = (centred * segments.spread(direction)).sum(axis=0)
@@ -164,20 +164,23 @@ def _heuristic(target: Target, table: LevelTable) -> Found:
         scaled: Floats = direction / np.maximum(np.abs(direction).max(axis=0), 1e-300)
         return scaled
 
-    def attempt(direction: Floats) -> Found:
+    def attempt(direction: Floats) -> Bools:
         gain, side = _best_cut(target, table, _keys(table, project(normalised(direction) + tilt)), keep_ties=True)
-        better = gain > best[0] + TIE * target.score[table.node]
-        return np.where(better, gain, best[0]), np.where(segments.spread(better), side, best[1])
+        better = gain > best_gain + TIE * target.score[table.node]
+        np.copyto(best_gain, gain, where=better)
+        np.copyto(best_side, side, where=segments.spread(better))
+        return side
+
+    def refine(side: Bools) -> None:
+        assert isinstance(target.criterion, ClassCriterion)
+        inside = segments.sum(table.sums * side)
+        attempt(target.criterion.slope(*(each / np.maximum(each.sum(axis=0), 1) for each in (inside, totals - inside))))
 
     component = np.broadcast_to(tilt, totals.shape)
     for _ in range(POWER_ITERATIONS):
         component = normalised(segments.sum(centred * (project(component) * table.weight)))
-    best = attempt(component)
+    refine(attempt(component))
     for common in np.argsort(-totals, axis=0, kind="stable")[:CLASSES_TRIED_ALONE]:
-        best = attempt((np.arange(classes)[:, None] == common).astype(float))
-    for _ in range(REFINEMENTS):
-        inside = segments.sum(table.sums * best[1])
-        left, right = (each / np.maximum(each.sum(axis=0), 1) for each in (inside, totals - inside))
-        best = attempt(left - right)
-        best = attempt(np.sign(left - right))
-    return best
+        refine(attempt((np.arange(classes)[:, None] == common).astype(float)))
+    refine(best_side)
+    return best_gain, best_side

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cart_cli.growth.bars import FeatureBar
 from cart_cli.growth.batch import Batch
 from cart_cli.growth.blocks import Coded
 from cart_cli.growth.criteria import Agreement
@@ -36,7 +37,7 @@ def find_surrogates(batch: Batch, vote: Vote, chosen: Ints, most: int, workers: 
     `chosen` is the feature of each node's split.
     """
     weight = vote.weight if vote.weighted else None
-    total, features = vote.total.astype(float), len(batch.x)
+    total = vote.total.astype(float)
     value = 2 * vote.for_left - vote.weight
     target = Target(batch.segments, Agreement(), LEAST_VOTERS, weight, total, total, value, counted=vote.voter)
     tolerance = TIE * total
@@ -53,19 +54,15 @@ def find_surrogates(batch: Batch, vote: Vote, chosen: Ints, most: int, workers: 
         voters = np.minimum(segments.sum(table.rows * left), segments.sum(table.rows * ~left))
         return table.offers(np.flatnonzero((voters >= LEAST_VOTERS) & (agreeing > needed[table.node])), agreeing, left)
 
-    offers = batch.search(target, lambda best: np.maximum(best - tolerance, needed), by_level, workers)
-    useful = np.flatnonzero((offers.gain > needed[offers.node]) & (offers.feature != chosen[offers.node]))
-    node, feature, gain = offers.node[useful], offers.feature[useful], offers.gain[useful]
-    # The scan offers only cuts that tie with their feature's best, so the first of each run is that feature's.
-    remaining = Segments.of_runs(node * features + feature).starts if len(useful) else useful
+    offers = batch.search(target, FeatureBar(tolerance, needed), by_level, workers)
+    node, feature, gain = offers.node, offers.feature, offers.gain
+    remaining = np.flatnonzero((gain > needed[node]) & (feature != chosen[node]))
     kept = [remaining[:0]]
-    for _ in range(most):
-        if not len(remaining):
-            break
+    while len(remaining) and len(kept) <= most:
         won = choose(node[remaining], feature[remaining], gain[remaining], tolerance)
         kept.append(remaining[won])
         remaining = np.delete(remaining, won)
     ranked = np.concatenate(kept)
-    surrogates = offers.take(useful[ranked[node[ranked].argsort(kind="stable")]])
+    surrogates = offers.take(ranked[node[ranked].argsort(kind="stable")])
     total, majority = total[surrogates.node], vote.majority[surrogates.node]
     return surrogates, np.column_stack([surrogates.gain / total, (surrogates.gain - majority) / (total - majority)])

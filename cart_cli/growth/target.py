@@ -54,10 +54,13 @@ class Target:
         return 0 if self.weight is not None else int(self.segments.sizes.max())
 
     @cached_property
-    def whole_sides(self) -> tuple[Sides, Bools]:
-        """For a cut after every row, with none missing: the counts of rows, and whether both sides are large enough."""
-        left, right = self.segments.split_sizes
-        return Sides(left, right, self.most_rows), np.minimum(left, right) >= self.min_leaf
+    def whole_sides(self) -> Sides:
+        """For a cut after every row, with none missing."""
+        return self.sides(*self.segments.split_sizes)
+
+    def sides(self, left: Ints, right: Ints) -> Sides:
+        """From counts of rows."""
+        return Sides(left, right, np.minimum(left, right) >= self.min_leaf, self.most_rows)
 
     @cached_property
     def class_groups(self) -> Segments:
@@ -65,6 +68,12 @@ class Target:
         assert self.label is not None
         sizes = np.bincount(self.label * np.int64(self.segments.count) + self.segments.index)
         return Segments(sizes[sizes > 0])
+
+    @cached_property
+    def class_places(self) -> Ints:
+        """In that order, how many rows of its run come before and after each: two int32 in one, to move as one."""
+        groups = self.class_groups
+        return np.column_stack([groups.position, groups.split_sizes[1]]).astype(np.int32).view(np.int64).ravel()
 
     def tabulate(self, cell: Ints, size: int) -> tuple[Ints, Cells]:
         """Given each row's cell in several tables (tables, n), count the rows in each of `size` cells, and sum them.

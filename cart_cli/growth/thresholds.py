@@ -4,19 +4,26 @@ from decimal import Context, Decimal
 
 import numpy as np
 
+from cart_cli.growth.workers import Workers
 from cart_cli.model.arrays import Bools, Floats, Ints
 from cart_cli.model.schema import DAY, Feature
+from cart_cli.model.tree import LINEAR
 
 _POWERS = np.array([float(10**k) for k in range(23)])  # The powers of ten that a double holds exactly.
+_AT_ONCE = 20_000
 _EXACT = Context(prec=1100)
 
 
-def thresholds(features: tuple[Feature, ...], feature: Ints, low: Floats, high: Floats) -> Floats:
+def thresholds(features: tuple[Feature, ...], feature: Ints, low: Floats, high: Floats, workers: Workers) -> Floats:
     """NaN for a category, where `low` is. Otherwise low ≤ threshold < high."""
     kinds = np.array([each.kind == "date" for each in features] + [False])  # A linear split picks the last.
     threshold = low.copy()
     numbers, dates = np.flatnonzero(~kinds[feature] & ~np.isnan(low)), np.flatnonzero(kinds[feature])
-    threshold[numbers] = decimal_midpoints(low[numbers], high[numbers])
+    pieces = np.array_split(numbers, 1 + len(numbers) // _AT_ONCE)
+    threshold[numbers] = np.concatenate(workers.map(lambda some: decimal_midpoints(low[some], high[some]), pieces))
+    if len(sums := np.flatnonzero(feature == LINEAR)):  # Their last digits are only the rounding of the products.
+        short = np.char.mod("%.12g", threshold[sums]).astype(float)
+        threshold[sums] = np.where((low[sums] <= short) & (short < high[sums]), short, threshold[sums])
     if len(dates):
         timed = np.array([each.timed for each in features])[feature[dates]]
         threshold[dates] = _date_midpoints(low[dates], high[dates], timed)

@@ -1,6 +1,5 @@
 """From a dataset to a tree of the right size."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -24,12 +23,26 @@ from cart_cli.model.tree import Pruning, Tree
 def fit(
     dataset: Dataset,
     settings: Settings,
-    test: Callable[[Tree], Dataset] | None = None,
+    test: Dataset | None = None,
     threads: int = 1,
     progress: Progress = lambda share: None,
 ) -> Sized:
-    """Held-out risks come from the table that `test` reads for the grown tree, else from the dataset's folds, else
-    from `settings.folds`; or there are none."""
+    """Held-out risks come from `test`, else the dataset's folds, else `settings.folds`; or there are none."""
+    if not settings.linear or settings.prune == "none" or len(dataset.y) == 1:
+        return _fit(dataset, settings, test, threads, progress)
+    # A sum can win at its node and still lead to a worse tree, so it must also win on held-out rows.
+    plain = _fit(dataset, replace(settings, linear=False), test, threads, lambda share: progress(share / 4))
+    linear = _fit(dataset, settings, test, threads, lambda share: progress(share * 3 / 4))
+    return min(replace(plain, tree=replace(plain.tree, settings=settings)), linear, key=_merit)
+
+
+def _merit(sized: Sized) -> tuple[float, int]:
+    table = sized.tree.pruning
+    assert table is not None
+    return (table.cv_risk.min() if table.held_out else 0), sized.tree.leaves
+
+
+def _fit(dataset: Dataset, settings: Settings, test: Dataset | None, threads: int, progress: Progress) -> Sized:
     objective = objective_for(dataset, settings)
     fold = None if test is not None else _folds(dataset, settings)
     trees = 1 if fold is None else int(fold.max()) + 2
@@ -46,7 +59,7 @@ def fit(
             return Sized(_restored(with_importance(tree), objective), tree.leaves, tree.leaves)
 
         sequence = weakest_links(tree)
-        table, scorer = (sequence.table, objective) if test is None else tested(tree, sequence, test(tree))
+        table, scorer = (sequence.table, objective) if test is None else tested(tree, sequence, test)
         if fold is not None:
             table = with_held_out(
                 table, _cross_validate(dataset, objective, blocks, fold, table, workers, advance), scorer

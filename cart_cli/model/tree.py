@@ -136,7 +136,7 @@ class Tree:
     @cached_property
     def probabilities(self) -> Floats:
         """Class shares (m, classes), under the priors."""
-        counts = self.nodes.counts / self.nodes.counts[0].max()
+        counts = np.ldexp(self.nodes.counts, -np.frexp(self.nodes.counts[0].max())[1])  # Exact, and no sum overflows.
         scaled = counts * class_factors(counts[0], self.settings.priors)
         shares: Floats = scaled / scaled.sum(axis=1, keepdims=True)
         return shares

@@ -1,0 +1,90 @@
+"""Doubles at their most awkward: sorting them, and the thresholds between them."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+from oracle import Oracle, midpoint
+from tables import CRITERIA, grown
+
+from cart_cli.growth.presort import sort_values
+from cart_cli.growth.thresholds import decimal_midpoints, thresholds
+from cart_cli.growth.workers import SERIAL
+from cart_cli.model.schema import DAY, Feature
+from cart_cli.model.settings import Settings
+
+VALUES = {
+    "tiny": [k * 1e-300 for k in range(-2, 4)],
+    "subnormal": [k * 5e-324 for k in range(-2, 4)],
+    "huge": [-1.7e308, -1e308, 1.1e308, 1.3e308, 1.7e308],
+    "neighbours": [1 + k * 2.0**-52 for k in range(6)],
+    "timestamps": [1_700_000_000.0 + k for k in range(6)],
+    "large and whole": [2.0**53 + 2 * k for k in range(4)],
+    "infinite": [-math.inf, -1.0, -0.0, 0.0, 2.5, math.inf],
+    "only infinite": [-math.inf, math.inf],
+}
+
+
+@pytest.mark.parametrize("kind", VALUES)
+def test_awkward_features_get_the_exact_tree(kind, path):
+    for criterion in CRITERIA:
+        rng = random.Random(criterion)
+        columns = [rng.choices(VALUES[kind], k=24) for _ in range(2)]
+        y = rng.choices([0.0, 1.0, 5.0] if criterion == "squared-error" else "ABC", k=24)
+        Oracle(columns, y, Settings(criterion)).check(grown(columns, y, Settings(criterion))["nodes"])
+
+
+@pytest.mark.parametrize(
+    "values", [[1e-12, 3e-12, 7e-12], [1e10 + 0.1, 1e10 + 0.3, 1e10 + 0.8], [0.1, 0.2, 0.4, 1e100]]
+)
+def test_awkward_targets_get_the_exact_tree(values, path):
+    for seed in range(10):
+        rng = random.Random(seed)
+        columns, y = [[float(rng.randrange(8)) for _ in range(20)] for _ in range(3)], rng.choices(values, k=20)
+        Oracle(columns, y, Settings("squared-error")).check(grown(columns, y, Settings("squared-error"))["nodes"])
+
+
+def test_sorting_agrees_with_numpy_where_only_the_last_bits_differ():
+    rng = np.random.default_rng(0)
+    x = np.array(
+        [1 + rng.integers(900, size=3000) * 2.0**-52, -1e15 - rng.permutation(3000), rng.standard_normal(3000)]
+    )
+    x[2, ::7], x[2, 1::7] = np.nan, -np.nan
+    order, repeats, gaps = sort_values(x)
+    expected = np.sort(x, axis=1)
+    np.testing.assert_array_equal(np.take_along_axis(x, order, axis=1), expected)
+    np.testing.assert_array_equal(repeats[:, 1:], expected[:, 1:] == expected[:, :-1])
+    assert gaps.tolist() == [False, False, True]
+
+
+def test_midpoints_are_those_of_the_printed_decimals():
+    rng = np.random.default_rng(0)
+    size = 10.0 ** rng.integers(-9, 18, 4000)
+    edges = np.concatenate([2.0 ** np.arange(-30, 60), 10.0 ** np.arange(-9, 18)])
+    families = [
+        rng.standard_normal(4000) * size,
+        rng.standard_normal(4000),
+        rng.standard_normal(4000).astype(np.float32),
+        *(rng.standard_normal(2000).round(places) for places in (1, 3, 15)),
+        np.concatenate([edges, np.nextafter(edges, 0), np.nextafter(edges, np.inf), edges * 1.1]),
+    ]
+    for family in families:
+        values = np.unique(family.astype(float))
+        for step in (1, 2, 17):
+            low, high = values[:-step], values[step:]
+            assert decimal_midpoints(low, high).tolist() == list(map(midpoint, low.tolist(), high.tolist()))
+
+
+@pytest.mark.parametrize(
+    ("timed", "low", "high", "expected"),
+    [
+        (False, DAY, 4 * DAY, 2 * DAY),
+        (False, -2 * DAY, -DAY, -2 * DAY),
+        (True, 10, 13, 11),
+        (True, 10.25, 10.75, 10.25),
+    ],
+)
+def test_date_thresholds_round_down(timed, low, high, expected):
+    features = (Feature("when", "date", timed=timed),)
+    assert thresholds(features, np.array([0]), np.array([low], float), np.array([high], float), SERIAL) == [expected]

@@ -1,0 +1,159 @@
+import math
+import random
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from oracle import smallest_minimisers
+from sklearn.tree import DecisionTreeRegressor
+from tables import CRITERIA, dataset_of, grown, random_table
+
+from cart_cli.growth.objective import objective_for
+from cart_cli.learn.fit import fit
+from cart_cli.learn.held_out import assign_folds
+from cart_cli.learn.predict import Predictor
+from cart_cli.learn.pruning import weakest_links
+from cart_cli.model.settings import Settings
+
+each_criterion = pytest.mark.parametrize("criterion", CRITERIA)
+
+
+def all_subtrees(nodes, index=0):
+    """(leaves, risk). The tables are small and whole, so a risk is a fraction that its double pins down."""
+    node = nodes[index]
+    found = {(1, Fraction(node["risk"]).limit_denominator(10**6))}
+    if "left" in node:
+        lefts, rights = all_subtrees(nodes, node["left"]), all_subtrees(nodes, node["right"])
+        found |= {(a + b, r + s) for a, r in lefts for b, s in rights}
+    return found
+
+
+def costly(rng, settings, y):
+    size = len(set(y))
+    if settings.criterion == "squared-error" or size < 2 or rng.random() < 0.5:
+        return settings
+    loss = tuple(tuple(float(j != k and rng.randint(1, 3)) for k in range(size)) for j in range(size))
+    return replace(settings, loss=loss, priors=rng.choice([None, (1 / size,) * size]))
+
+
+@each_criterion
+def test_the_sequence_is_the_smallest_minimiser_among_all_subtrees(criterion):
+    for seed in range(60):
+        rng = random.Random(seed)
+        columns, y = random_table(rng, criterion, rng.randint(2, 22))
+        weights = rng.choice([None, rng.choices([1, 2, 3], k=len(y))])
+        settings = costly(rng, Settings(criterion), y)
+        expected = smallest_minimisers(all_subtrees(grown(columns, y, settings, weights)["nodes"]))
+        steps = grown(columns, y, replace(settings, alpha=0), weights)["pruning"]
+        assert [step["leaves"] for step in steps] == [leaves for _, leaves, _ in expected]
+        for key, place in (("alpha", 0), ("risk", 2)):
+            assert [step[key] for step in steps] == pytest.approx([float(e[place]) for e in expected], rel=1e-9, abs=0)
+
+        alpha, leaves, risk = rng.choice(expected)
+        for size in ({"alpha": float(alpha)}, {"leaves": leaves}):
+            ends = [n for n in grown(columns, y, replace(settings, **size), weights)["nodes"] if "left" not in n]
+            assert (len(ends), sum(node["risk"] for node in ends)) == (leaves, pytest.approx(float(risk)))
+
+
+def test_the_sequence_is_scikit_learns_for_regression():
+    rng = np.random.default_rng(0)
+    x = np.array([rng.permutation(1500) for _ in range(3)], float)
+    y = np.sin(x[0] / 200) + rng.standard_normal(1500)
+    path = DecisionTreeRegressor(min_samples_leaf=3).cost_complexity_pruning_path(x.T, y)
+    table = fit(dataset_of(x.tolist(), y.tolist()), Settings("squared-error", min_leaf=3, alpha=0)).tree.pruning
+    np.testing.assert_allclose(table.alpha[::-1], path.ccp_alphas, rtol=1e-7)
+    np.testing.assert_allclose(table.risk[::-1], path.impurities, rtol=1e-7)
+
+
+def plain_errors(dataset, settings, train, test, size):
+    """Grow on some rows, prune, and predict others, with the class factors of the whole table."""
+    part = replace(
+        dataset, x=dataset.x[:, train].copy(), y=dataset.y[train], weights=dataset.weights[train], folds=None
+    )
+    factors = np.ones(len(dataset.schema.classes))
+    if settings.priors:
+        factors = np.array(settings.priors) * dataset.weights.sum() / np.bincount(dataset.y, dataset.weights)
+        # Priors that give the part those same factors, but for a constant that scales its risks.
+        totals = factors * np.bincount(part.y, part.weights, len(factors))
+        settings = replace(settings, priors=tuple(totals / part.weights.sum()))
+    tree = fit(part, replace(settings, **size)).tree
+    predicted, truth = tree.nodes.prediction[Predictor(tree).leaves(dataset.x[:, test].copy())], dataset.y[test]
+    if not dataset.schema.classes:
+        return (truth - predicted) ** 2
+    return factors[truth] * (np.array(settings.loss)[truth, predicted] if settings.loss else truth != predicted)
+
+
+@each_criterion
+def test_held_out_risks_are_those_of_a_plain_loop(criterion):
+    for seed in range(8):
+        rng = random.Random(seed)
+        columns, y = random_table(rng, criterion, 45, gaps=0.2, categories=True)
+        weights, folds = np.array(rng.choices([1.0, 2.0, 0.5], k=45)), np.arange(45) % 3
+        dataset, settings = dataset_of(columns, y, weights, folds), costly(rng, Settings(criterion, surrogates=2), y)
+        table = fit(dataset, settings).tree.pruning
+        for k in range(len(table.alpha)):
+            size = {"alpha": math.sqrt(table.alpha[k] * table.alpha[k - 1])} if k else {"leaves": 1}
+            errors = np.empty(45)
+            for fold in range(3):
+                errors[folds == fold] = plain_errors(dataset, settings, folds != fold, folds == fold, size)
+            risk = np.average(errors, weights=weights)
+            spread = math.sqrt(np.average((errors - risk) ** 2, weights=weights) / 45)
+            assert (table.cv_risk[k], table.cv_se[k]) == pytest.approx((risk, spread), rel=1e-9, abs=1e-12)
+
+
+def noisy_steps(rows, seed=0):
+    rng = np.random.default_rng(seed)
+    x = rng.random((3, rows))
+    return x.tolist(), (np.floor(x[0] * 4) + x[1] + rng.standard_normal(rows) / 2).tolist()
+
+
+def test_a_test_table_scores_the_trees_of_the_sequence_itself():
+    dataset, test = dataset_of(*noisy_steps(60)), dataset_of(*noisy_steps(50, seed=1))
+    table = fit(dataset, Settings("squared-error"), test).tree.pruning
+    for leaves, risk in zip(table.leaves.tolist(), table.cv_risk, strict=True):
+        tree = fit(dataset, Settings("squared-error", leaves=leaves)).tree
+        assert risk == pytest.approx(np.mean((tree.nodes.prediction[Predictor(tree).leaves(test.x)] - test.y) ** 2))
+
+
+def test_min_and_1se_choose_from_the_table_which_lists_at_most_100_larger_trees():
+    dataset = dataset_of(*noisy_steps(1500))
+    table = fit(dataset, Settings("squared-error", folds=5)).tree.pruning
+    best = table.cv_risk.argmin()
+    within = table.leaves[table.cv_risk <= table.cv_risk[best] + table.cv_se[best]]
+    assert fit(dataset, Settings("squared-error", folds=5, prune="min")).tree.leaves == table.leaves[best]
+    tree = fit(dataset, Settings("squared-error", folds=5, prune="1se")).tree
+    assert tree.leaves == within[0] < table.leaves[best]
+    larger = tree.pruning.leaves[tree.pruning.leaves > tree.leaves].tolist()
+    assert len(larger) <= 100 < len(table.leaves) / 2
+    assert {table.leaves[best], table.leaves[-1]} <= set(larger)
+
+
+def test_links_that_tie_go_together_under_large_risks():
+    # Every saving is a whole number of rows, taken as the difference of risks thousands of times as large.
+    rng = np.random.default_rng(0)
+    dataset = dataset_of(rng.random((2, 30_000)).tolist(), rng.choice(["a", "b"], 30_000).tolist())
+    alphas = weakest_links(fit(dataset, Settings("gini", depth=9)).tree).table.alpha * 30_000
+    exact = [Fraction(alpha).limit_denominator(1000) for alpha in alphas]
+    assert len(set(exact)) == len(exact) > 10
+
+
+def test_folds_are_stratified_and_follow_the_seed():
+    dataset = dataset_of([[0.0] * 103], ["a"] * 80 + ["b"] * 20 + ["c"] * 3)
+    fold = assign_folds(dataset, 10, seed=0)
+    assert np.ptp(np.bincount(fold)) == 1
+    assert [np.bincount(fold[dataset.y == k]).max() for k in range(3)] == [8, 2, 1]
+    assert (assign_folds(dataset, 10, seed=0) == fold).all()
+    assert (assign_folds(dataset, 10, seed=1) != fold).any()
+
+
+def test_with_fewer_rows_than_folds_each_row_is_a_fold():
+    steps = grown([[1.0, 2.0, 3.0]], [0.0, 3.0, 9.0], Settings("squared-error", folds=10))["pruning"]
+    assert steps[0]["cv_risk"] == pytest.approx((6**2 + 1.5**2 + 7.5**2) / 3)
+
+
+def test_a_class_that_the_tree_never_saw_is_an_error_in_a_test_table():
+    dataset, test = dataset_of([[1.0, 2.0]], ["a", "b"]), dataset_of([[1.0, 2.0, 2.0, 2.0]], ["a", "b", "b", "c"])
+    assert fit(dataset, Settings("gini"), test).tree.pruning.cv_risk.tolist() == [0.75, 0.25]
+    costs = Settings("gini", loss=((0, 1), (4, 0)))
+    assert objective_for(test, costs).errors(np.arange(4), np.array([1, 0, 1, 1])).tolist() == [1, 4, 0, 4]
