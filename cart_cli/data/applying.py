@@ -46,18 +46,18 @@ def stream_rows(
         if keep_all:
             every = range(len(layout.names))
             kept = [c for c in every if c in features.columns or not layout.unnamed(c) or any(layout.sample.column(c))]
-        columns, as_text = sorted(features.columns), layout.wordy | features.texts
+        columns, ordered, as_text = sorted(features.columns), sorted(kept), layout.wordy | features.texts
 
-        def parse(block: Block) -> tuple[Block, Part, list[list[str]]]:
+        def parse(block: Block) -> tuple[Block, Part, dict[int, list[str]]]:
             parser = Parser(block, layout, table.small, keep_empty=True)
-            return block, parser.part(columns, as_text), parser.typed(kept)
+            return block, parser.part(columns, as_text), dict(zip(ordered, parser.typed(ordered), strict=True))
 
         for block, part, typed in map_ahead(parse, table.blocks(), options.threads):
             sheet = Sheet(table, columns, [part], [block].copy, keep_empty=True)
             features.converter.survey(sheet, features.numbers)
             x = features.encode(sheet)
             features.converter.remember_bare(sheet, features.numbers)
-            yield Rows(x, {layout.names[column]: cells for column, cells in zip(kept, typed, strict=True)})
+            yield Rows(x, {layout.names[column]: typed[column] for column in kept})
 
 
 def read_labelled(path: str, options: ReadOptions, tree: Tree, weights: str | None, note: Note) -> Dataset:

@@ -66,7 +66,8 @@ class Cells:
         return Cells(list(compress(self.words, used.tolist())), (used.cumsum() - 1)[codes])
 
     def tidied(self) -> "Cells":
-        return Cells(list(map(tidy, self.words)), self.codes)
+        clean = str.strip if "".join(self.words).isascii() else tidy
+        return Cells(list(map(clean, self.words)), self.codes)
 
     def without(self, missing: set[str]) -> "Cells":
         """With these words made empty."""

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from cart_cli.data.cells import Cells, is_gap, tidy
+from cart_cli.data.cells import Cells, tidy
 from cart_cli.data.header import HeaderRule, Sample
 from cart_cli.data.kinds import Look, kind_of
 from cart_cli.data.labels import label_value
@@ -19,6 +19,7 @@ from cart_cli.data.wording import counted
 from cart_cli.errors import CartError, Note
 
 _HEAD_ROWS, _HEAD_CELLS, _LEAST_ROWS = 500, 10_000, 4
+_USUAL_GAPS = ("", "NA", "NaN", "nan", "?")
 
 Row = tuple[int, list[str]]
 
@@ -120,7 +121,7 @@ def find_layout(block: Block, sep: str, options: ReadOptions, rule: HeaderRule, 
         marks=marks,
         mark=mark,
         wordy=frozenset(np.flatnonzero(wordy).tolist()),
-        gaps=frozenset(gap for gap in gaps if is_gap(gap) or label_value(gap.strip()) is None),
+        gaps=frozenset(gap for gap in {*_USUAL_GAPS, *na, *gaps} if label_value(gap.strip()) is None),
         na=na,
     )
 

@@ -84,7 +84,11 @@ class Sheet:
         if not kept.all():
             rows = np.flatnonzero(kept)
             self._rows = rows if self._rows is None else self._rows[rows]
-            self.lines, self.values = self.lines[rows], self.values.take(rows, axis=1)
+            # In place, so that the table is not in memory twice.
+            packed = self.values.reshape(-1)[: len(self.values) * len(rows)].reshape(len(self.values), len(rows))
+            for place, column in enumerate(self.values):
+                packed[place] = column[rows]
+            self.lines, self.values = self.lines[rows], packed
             self.texts = {column: cells.take(rows) for column, cells in self.texts.items()}
 
     def release(self, columns: Sequence[int]) -> Floats:

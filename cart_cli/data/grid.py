@@ -1,0 +1,76 @@
+"""Where the rows and cells of a block are, found without a loop. pandas itself lets ragged and blank rows pass."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cart_cli.data.layout import Layout
+from cart_cli.data.text import Block
+from cart_cli.model.arrays import Array, Bools, Ints
+
+_QUOTE, _LINE_END, _SPACE = b'"\n '
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`separators` marks the separators outside quotes. `ends` and `lines` have an entry for each row."""
+
+    data: Array
+    separators: Bools
+    ends: Ints
+    lines: Ints
+
+    def stacked(self, columns: Sequence[int]) -> bytes:
+        """The cells of these columns, row after row, with one cell to a line."""
+        breaks = self.separators.copy()
+        breaks[self.ends] = True
+        cell_ends = np.flatnonzero(breaks)
+        data = self.data.copy()
+        data[cell_ends] = _LINE_END
+        # Each run of neighbouring columns is one stretch of bytes in a row, between two cuts.
+        chosen = np.zeros(len(cell_ends) // len(self.ends) + 2, bool)
+        chosen[np.array(columns) + 1] = True
+        edges = np.flatnonzero(chosen[1:] != chosen[:-1])
+        firsts = np.arange(0, len(cell_ends), len(chosen) - 2)
+        cuts = np.append(0, cell_ends + 1)[(firsts[:, None] + edges).ravel()]
+        sizes = np.diff(cuts, prepend=0, append=len(data))
+        return bytes(data[(np.arange(len(sizes)) % 2 == 1).repeat(sizes)].data)
+
+
+def find_grid(block: Block, layout: Layout) -> Grid | None:
+    """None unless every row is plainly filled and of the right width."""
+    data, sep = np.frombuffer(block.data, np.uint8), ord(layout.sep)
+    separators = data == sep
+    ends = np.flatnonzero(data == _LINE_END)
+    lines = np.arange(block.line, block.line + len(ends))
+    if b'"' in block.data:
+        quotes = data == _QUOTE
+        if not _quotes_pair_up(data, np.flatnonzero(quotes), sep):
+            return None
+        outside = ~np.logical_xor.accumulate(quotes)
+        separators &= outside
+        last = outside[ends]
+        lines, ends = lines[np.append(True, last[:-1])], ends[last]
+    starts = np.append(0, ends[:-1] + 1)
+    if (np.add.reduceat(separators.view(np.uint8), starts, dtype=np.int32) != layout.width - 1).any():
+        return None
+    if not all(separators[ends - back].all() for back in range(1, layout.width - len(layout.names) + 1)):
+        return None
+    for place in range(min(layout.width, 8)):  # Few rows even start like a blank one.
+        starts = starts[np.isin(data[starts + place], list(f'{layout.sep} \t"\n'.encode()))]
+    if len(starts) and re.search(rf'\n[{re.escape(layout.sep)} \t"]*+\n'.encode(), b"\n" + block.data):
+        return None
+    return Grid(data, separators, ends, lines)
+
+
+def _quotes_pair_up(data: Array, quotes: Ints, sep: int) -> bool:
+    """Whether quotes only enclose whole cells, or are doubled in them. Index -1 is a line end, as it should be."""
+    if len(quotes) % 2:
+        return False
+    edge = np.zeros(256, bool)
+    edge[[sep, _LINE_END, _QUOTE]] = True
+    before, after = quotes[::2] - 1, quotes[1::2] + 1
+    padded = (data[before] == _SPACE) & (data[before - 1] == sep)
+    return bool((edge[data[before]] | padded).all() and edge[data[after]].all())
