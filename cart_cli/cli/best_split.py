@@ -1,11 +1,11 @@
 """cart best-split"""
 
 import json
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from cart_cli.cli.options import OUTPUT, Output, Quiet
+from cart_cli.cli.options import OUTPUT, Output, Quiet, ResultFormat
 from cart_cli.cli.reading import reads_tables
 from cart_cli.cli.streams import check_output, notes, write_text
 from cart_cli.data.options import ReadOptions
@@ -26,9 +26,7 @@ def best_split(
         typer.Option("--round", min=0, metavar="N", help="Decimal places.", show_default="all", rich_help_panel=OUTPUT),
     ] = None,
     output: Output = None,
-    form: Annotated[
-        Literal["text", "json"], typer.Option("--format", help="A tuple, or an object.", rich_help_panel=OUTPUT)
-    ] = "text",
+    form: ResultFormat = "text",
     quiet: Quiet = False,
     reading: ReadOptions,
 ) -> None:

@@ -1,11 +1,8 @@
 """cart evaluate"""
 
 import json
-from typing import Annotated, Literal
 
-import typer
-
-from cart_cli.cli.options import OUTPUT, DataFile, Output, Quiet, TreeFile
+from cart_cli.cli.options import DataFile, Output, Quiet, ResultFormat, TreeFile, Weights
 from cart_cli.cli.reading import reads_tables
 from cart_cli.cli.streams import check_output, notes, write_text
 from cart_cli.data.options import ReadOptions
@@ -21,13 +18,9 @@ def evaluate(
     tree_file: TreeFile,
     data: DataFile,
     *,
-    weights: Annotated[
-        str | None, typer.Option(metavar="COL", help="How many times each row counts.", show_default="1")
-    ] = None,
+    weights: Weights = None,
     output: Output = None,
-    form: Annotated[
-        Literal["text", "json"], typer.Option("--format", help="A report, or its figures.", rich_help_panel=OUTPUT)
-    ] = "text",
+    form: ResultFormat = "text",
     quiet: Quiet = False,
     reading: ReadOptions,
 ) -> None:
@@ -38,6 +31,7 @@ def evaluate(
     from cart_cli.data.applying import read_labelled
     from cart_cli.learn.metrics import measure
     from cart_cli.learn.predict import Predictor
+    from cart_cli.render.outcome import detour_notes
     from cart_cli.render.report import report_lines
 
     note = notes(quiet)
@@ -45,7 +39,7 @@ def evaluate(
     dataset = read_labelled(data, reading, tree, weights, note)
     predictor = Predictor(tree)
     metrics = measure(tree, dataset, predictor.leaves(dataset.x))
-    for remark in predictor.remarks():
+    for remark in detour_notes(predictor.unknown_level, predictor.majority):
         note(remark)
     lines = [json.dumps(metrics, allow_nan=False)] if form == "json" else report_lines(metrics, tree.schema.target)
     write_text(output, (line + "\n" for line in lines))

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from cart_cli.cli.options import OUTPUT, Output, Quiet, TreeFile
-from cart_cli.cli.show import depth_option
+from cart_cli.cli.options import OUTPUT, Output, Quiet, TreeFile, depth_option
 from cart_cli.cli.streams import check_output, notes, write_text
 from cart_cli.errors import Note, UsageError
 

@@ -5,7 +5,19 @@ from typing import Annotated, Any
 
 import typer
 
-from cart_cli.cli.options import SIZE, Alpha, DataFile, Leaves, Output, Quiet, TestFile, TreeFormat, check_size_options
+from cart_cli.cli.options import (
+    COSTS,
+    SIZE,
+    Alpha,
+    DataFile,
+    Leaves,
+    Output,
+    Quiet,
+    TestFile,
+    TreeFormat,
+    Weights,
+    check_size_options,
+)
 from cart_cli.cli.reading import reads_tables
 from cart_cli.cli.streams import check_output, notes
 from cart_cli.data.options import ReadOptions, Roles
@@ -19,7 +31,7 @@ EXAMPLES = [
 ]
 DEFAULT_FOLDS = 10
 DEFAULT_SURROGATES = 5
-COLUMNS, SPLITS, COSTS = "Columns", "Splits", "Weights and costs"
+COLUMNS, SPLITS = "Columns", "Splits"
 
 
 def _option(panel: str, metavar: str | None, text: str, *names: str, default: str | bool = True, **more: Any) -> Any:
@@ -56,8 +68,8 @@ def grow(
     depth: Annotated[
         int | None, _option(SIZE, "N", "Greatest depth; the root's is 0.", "--depth", "-d", default="no limit", min=0)
     ] = None,
-    min_split: Annotated[int, _option(SIZE, "N", "Least rows in a node that is split.", min=1, max=2**31)] = 2,
-    min_leaf: Annotated[int, _option(SIZE, "N", "Least rows on each side of a split.", min=1, max=2**31)] = 1,
+    min_split: Annotated[int, _option(SIZE, "N", "Least rows in a node that is split.", min=1)] = 2,
+    min_leaf: Annotated[int, _option(SIZE, "N", "Least rows on each side of a split.", min=1)] = 1,
     prune: Annotated[
         PruneRule | None,
         _option(
@@ -73,7 +85,7 @@ def grow(
     fold_column: Annotated[str | None, _option(SIZE, "COL", "Take each row's fold from this column.")] = None,
     seed: Annotated[int, _option(SIZE, "S", "Seed for dealing rows into folds.", min=0)] = 0,
     test: TestFile = None,
-    weights: Annotated[str | None, _option(COSTS, "COL", "How many times each row counts.", default="1")] = None,
+    weights: Weights = None,
     priors: Annotated[str | None, _option(COSTS, "SHARES", "equal, or A=0.3,B=0.7.", default="as in the data")] = None,
     loss: Annotated[
         str | None,

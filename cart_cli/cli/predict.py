@@ -46,6 +46,7 @@ def predict(
     from cart_cli.cli.trees import load_tree
     from cart_cli.data.applying import stream_rows
     from cart_cli.learn.predict import Predictor
+    from cart_cli.render.outcome import detour_notes
     from cart_cli.render.predictions import PredictionTable
 
     note = notes(quiet)
@@ -56,7 +57,7 @@ def predict(
     predictor, table = Predictor(tree), PredictionTable(tree, proba, leaf, path, verbatim, terminal)
     blocks = stream_rows(data, reading, tree, tuple(keep or ()), keep_all, note)
     write_text(output, (table.text(predictor.leaves(rows.x), rows.kept) for rows in blocks))
-    for remark in predictor.remarks():
+    for remark in detour_notes(predictor.unknown_level, predictor.majority):
         note(remark)
     if table.guarded:
         note("Text that a spreadsheet would run as a formula was written with a leading '. --verbatim leaves it as is.")

@@ -1,18 +1,13 @@
 """cart show"""
 
-import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from cart_cli.cli.options import Output, Quiet, TreeFile
-from cart_cli.cli.streams import check_output, notes, write_text
+from cart_cli.cli.options import MOST_NODES_ON_A_TERMINAL, Output, Quiet, TreeFile, depth_option
+from cart_cli.cli.streams import check_output, notes
 from cart_cli.errors import CartError, UsageError
-
-if TYPE_CHECKING:
-    from cart_cli.model.tree import Tree
-    from cart_cli.render.screen import Screen
 
 EXAMPLES = [
     ("Draw the tree", "cart show tree.json"),
@@ -23,11 +18,6 @@ EXAMPLES = [
 ]
 
 WHAT = "What to show"
-MOST_NODES_ON_A_TERMINAL = 100
-
-
-def depth_option(text: str, default: str, panel: str) -> Any:
-    return typer.Option("--depth", "-d", min=0, metavar="N", help=text, show_default=default, rich_help_panel=panel)
 
 
 def show(
@@ -54,6 +44,7 @@ def show(
     quiet: Quiet = False,
 ) -> None:
     """Draw a tree, or show one node, the importance of the features or the pruning sequence."""
+    from cart_cli.cli.display import print_tree, screen_for, write_lines
     from cart_cli.cli.trees import load_tree
     from cart_cli.data.source import source_name
     from cart_cli.render.details import detail_lines
@@ -71,7 +62,7 @@ def show(
         print_tree(tree, output, depth=depth)
         return
 
-    screen = _screen(output)
+    screen = screen_for(output)
     sections: list[Iterable[str]] = []
     if node is not None:
         if node >= tree.size:
@@ -86,28 +77,4 @@ def show(
         if tree.pruning is None:
             raise CartError("this tree has no pruning sequence. Grow it with --folds 10, or with --prune min.", name)
         sections.append(pruning_lines(tree.pruning, tree.leaves, screen))
-    _write([line for section in sections for line in ("", *section)][1:], screen, output)
-
-
-def print_tree(tree: "Tree", output: str | None, stderr: bool = False, depth: int | None = None) -> None:
-    """Draw to a file or standard output, or as a note to standard error."""
-    from cart_cli.render.drawing import drawing_lines
-    from cart_cli.render.view import View
-
-    screen = _screen(output, stderr)
-    view = View(tree, depth, MOST_NODES_ON_A_TERMINAL if screen.terminal else None)
-    _write(drawing_lines(view, screen), screen, output, stderr)
-
-
-def _screen(output: str | None, stderr: bool = False) -> "Screen":
-    from cart_cli.render.screen import Screen
-
-    return Screen.of_stream(stderr) if output in (None, "-") else Screen()
-
-
-def _write(lines: Iterable[str], screen: "Screen", output: str | None, stderr: bool = False) -> None:
-    chunks = (screen.spell(line) + "\n" for line in lines)
-    if stderr:
-        sys.stderr.writelines(chunks)
-    else:
-        write_text(output, chunks)
+    write_lines([line for section in sections for line in ("", *section)][1:], screen, output)

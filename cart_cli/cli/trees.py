@@ -4,7 +4,6 @@ import os
 import stat
 import sys
 
-from cart_cli.cli.show import print_tree
 from cart_cli.cli.streams import write_text
 from cart_cli.data.source import open_source, source_name
 from cart_cli.errors import CartError, Note
@@ -31,12 +30,13 @@ def load_tree(path: str, note: Note) -> Tree:
 
 
 def emit_tree(tree: Tree, output: str | None, form: str, quiet: bool) -> None:
-    if form == "text":
-        print_tree(tree, output)
-        return
-    write_text(output, tree_text(tree))
-    if not quiet and sys.stderr.isatty() and not (output in (None, "-") and _piped()):
-        print_tree(tree, None, stderr=True)
+    if form == "json":
+        write_text(output, tree_text(tree))
+    watched = not quiet and sys.stderr.isatty() and not (output in (None, "-") and _piped())
+    if form == "text" or watched:
+        from cart_cli.cli.display import print_tree
+
+        print_tree(tree, output if form == "text" else None, stderr=form == "json")
 
 
 def _piped() -> bool:

@@ -15,7 +15,7 @@ from cart_cli.growth.scan import scan_sorted
 from cart_cli.growth.segments import stable_order
 from cart_cli.growth.target import Target
 from cart_cli.growth.workers import CHUNK, Workers
-from cart_cli.model.arrays import Floats, Ints, Ragged
+from cart_cli.model.arrays import Floats, Ragged
 from cart_cli.model.schema import Feature
 from cart_cli.model.settings import TIE
 from cart_cli.model.tree import LINEAR

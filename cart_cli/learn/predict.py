@@ -1,7 +1,5 @@
 """Takes rows to their leaves, and counts those that took a detour."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from cart_cli.growth.routing import Detours, TreeRouter
@@ -28,16 +26,3 @@ class Predictor:
         self.unknown_level += int(detours.unknown_level.sum())
         self.majority += int(detours.majority.sum())
         return leaf
-
-    def remarks(self) -> Iterator[str]:
-        if self.unknown_level:
-            yield f"{_rows(self.unknown_level)} had a level unknown to a split on the way, and counted as missing there."
-        if self.majority:
-            yield (
-                f"{_rows(self.majority)} could not answer a split and took its majority side. "
-                "A tree grown with more --surrogates has other questions to ask."
-            )
-
-
-def _rows(count: int) -> str:
-    return f"{count:,} row{'s' * (count != 1)}"

@@ -1,10 +1,11 @@
-"""The notes that say what size of tree was chosen, and how well it does."""
+"""Notes on how a command turned out: the size of tree chosen, and the rows that took a detour."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from cart_cli.model.tree import Tree
+from cart_cli.render.figures import counted
 
 # Classes count as unequal when the commonest has this many times the weight of the rarest.
 UNEQUAL = 1.2
@@ -12,7 +13,7 @@ UNEQUAL = 1.2
 
 def size_notes(tree: Tree, grown: int, verb: str = "Grew") -> Iterator[str]:
     table, settings = tree.pruning, tree.settings
-    size = f"{verb} {grown:,} {'leaf' if grown == 1 else 'leaves'}"
+    size = f"{verb} {counted(grown, 'leaf', 'leaves')}"
     if table is None:
         yield f"{size}, to depth {tree.depth.max()}."
         return
@@ -30,3 +31,13 @@ def size_notes(tree: Tree, grown: int, verb: str = "Grew") -> Iterator[str]:
         unequal = len(counts) and settings.priors is None and counts.max() / UNEQUAL >= counts.min()
         hint = " The classes are unequal: --priors equal makes the rare ones count as much." if unequal else ""
         yield f"Only the root is left. cart grow --prune none keeps every split.{hint}"
+
+
+def detour_notes(unknown_level: int, majority: int) -> Iterator[str]:
+    if unknown_level:
+        yield f"{counted(unknown_level, 'row')} had a level unknown to a split on the way, and counted as missing there."
+    if majority:
+        yield (
+            f"{counted(majority, 'row')} could not answer a split and took its majority side. "
+            "A tree grown with more --surrogates has other questions to ask."
+        )
