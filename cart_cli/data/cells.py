@@ -12,7 +12,8 @@ import numpy as np
 
 from cart_cli.model.arrays import Bools, Ints, offsets
 
-_SPREADSHEET_ERRORS = "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #calc! #error!"
+# The 9 is for the shape of #DIV/0!.
+_SPREADSHEET_ERRORS = "#n/a #div/0! #div/9! #value! #ref! #name? #num! #null! #spill! #calc! #error!"
 _GAPS = frozenset(["", *f"na n/a nan -nan <na> nat null none ? - – — . {_SPREADSHEET_ERRORS}".split()])
 
 # Other ways to type the characters of numbers and dates: minus signs, narrow spaces, full-width forms.

@@ -159,6 +159,8 @@ def _refuse_strays(sheet: Sheet, column: int, wanted: Look, remedy: str) -> None
         elif wanted is Look.DATE and look is Look.ODD_DATE:
             cause = "is a date in a spelling that is not read. Write dates as 2024-01-31"
         else:
-            cause = f"is not a {wanted.name.lower()}. Correct it, or pass --na {argument(cells[row])} if it is missing"
-        advice = " A second header row, or a row of units, must be deleted." if row == 0 and look is Look.WORD else ""
+            cause = f"is not a {wanted.name.lower()}. Correct it, or pass --na {argument(cells[row])}"
+        advice = ""
+        if sheet.lines[row] == sheet.layout.start and not sheet.layout.sample.looks(Look.NUMBER, Look.DATE)[:1].any():
+            advice = " If this row holds units, delete it. If it is the real header, pass --skip."
         raise sheet.error(f"{quoted(cells[row])} {cause}{remedy}.{advice}", column, row)

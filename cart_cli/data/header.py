@@ -61,7 +61,8 @@ def guess_header(sample: Sample) -> bool | None:
         return None if sum("." in first[column] for column in numbers) > named else True
     recur = all(first[column] in sample.column(column)[1:] for column in np.flatnonzero(filled[0] & ~numeric).tolist())
     if not numbers:
-        return None if recur and filled[0].any() else True
+        starts_with_gap = any(first[column] for column in np.flatnonzero(numeric).tolist())
+        return None if starts_with_gap or (recur and filled[0].any()) else True
     if words and recur:
         return False
     tops = [first[column] for column in np.flatnonzero(values[0]).tolist()]

@@ -134,7 +134,9 @@ def _extent(cells: list[str]) -> int:
 def _count_titles(rows: list[Row], options: ReadOptions, rule: HeaderRule) -> int:
     if options.skip is not None or options.header is False:
         return 0
-    width = max(_extent(cells) for _, cells in rows)
+    lengths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
+    usual = max(lengths, key=lambda length: (lengths[length], length), default=1)
+    width = max(_extent(cells) for _, cells in rows if len(cells) == usual)
     for count, (_, cells) in enumerate(rows):
         if not cells[0].strip() or 2 * sum(map(bool, map(str.strip, cells))) > width:
             if not count or len(cells) < width - 1:
