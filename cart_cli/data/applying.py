@@ -44,8 +44,7 @@ def stream_rows(
         layout, features = table.layout, _Features(table, tree)
         kept = table.names.find_all(keep, "--keep")
         if keep_all:
-            every = range(len(layout.names))
-            kept = [c for c in every if c in features.columns or not layout.unnamed(c) or any(layout.sample.column(c))]
+            kept = [c for c in range(len(layout.names)) if c in features.columns or not layout.looks_spare(c)]
         columns, ordered, as_text = sorted(features.columns), sorted(kept), layout.wordy | features.texts
 
         def parse(block: Block) -> tuple[Block, Part, dict[int, list[str]]]:
@@ -82,16 +81,17 @@ def read_labelled(path: str, options: ReadOptions, tree: Tree, weights: str | No
 
 def _has_header(tree: Tree, sample: Sample) -> bool | None:
     """The tree's own names settle what a table alone leaves in doubt."""
-    names = [feature.name for feature in tree.schema.features]
-    first = list(map(loose, sample.rows[0]))
-    if not all(name.isdecimal() and len(name) < 7 and 0 < int(name) <= sample.width for name in names):
-        needed = [loose(names[index]) for index in tree.features_asked(surrogates=False)]
-        return True if needed and set(needed) <= set(first) else guess_header(sample)
-    # The tree was grown without a header, so a level of its own is data.
-    for feature in tree.schema.features:
-        if tidy(sample.rows[0][int(feature.name) - 1]) in feature.levels:
-            return False
-    return guess_header(sample)
+    features, first = tree.schema.features, sample.rows[0]
+    needed = {loose(features[index].name) for index in tree.features_asked(surrogates=False)}
+    named = bool(needed) and needed <= set(map(loose, first))
+    if not all(feature.name.isdecimal() for feature in features):
+        return named or guess_header(sample)
+    # Names that are numbers may be in a row of data by chance. They are positions if the tree had no header.
+    positions = {str(column + 1): tidy(cell) for column, cell in enumerate(first)}
+    if any(positions.get(feature.name) in feature.levels for feature in features):
+        return False
+    guess = guess_header(sample)
+    return True if guess is None and named and any(each.name not in positions for each in features) else guess
 
 
 def _classes(sheet: Sheet, target: int, schema: Schema) -> tuple[Schema, Ints]:

@@ -52,22 +52,18 @@ class Converter:
 
     def remember_bare(self, sheet: Sheet, columns: Collection[int]) -> None:
         """Hold later blocks to the bare numbers of this one, too."""
-        for column in columns:
-            if (
-                column not in sheet.texts
-                and "" not in self._signs.get(column, ())
-                and not np.isnan(sheet[column]).all()
-            ):
+        for column in set(columns) - sheet.texts.keys():
+            values = sheet[column]
+            if not np.isnan(values).all():
                 self._signs.setdefault(column, set()).add("")
-            if (
-                column not in sheet.texts
-                and column not in self._marks
-                and (np.floor(sheet[column]) < sheet[column]).any()
-            ):
+            if column not in self._marks and (np.floor(values) < values).any():
                 self._marks[column] = self._layout.mark
 
-    def numbers(self, sheet: Sheet, column: int, remedy: str = "") -> Floats:
-        """Fills in the column's values, and returns them. `remedy` is another way out for a cell that is no number."""
+    def numbers(self, sheet: Sheet, column: int, remedy: str | None = "") -> Floats:
+        """Fills in the column's values, and returns them.
+
+        `remedy` is a way out for a stray word, besides --na. It is None where --na is no way out either.
+        """
         if column in sheet.texts:
             _refuse_strays(sheet, column, Look.NUMBER, remedy)
             self._check_signs(sheet, column)
@@ -148,7 +144,7 @@ class Converter:
         return sheet[column]
 
 
-def _refuse_strays(sheet: Sheet, column: int, wanted: Look, remedy: str) -> None:
+def _refuse_strays(sheet: Sheet, column: int, wanted: Look, remedy: str | None) -> None:
     cells = sheet.texts[column]
     for code, shape in enumerate(cells.shapes.words):
         if (look := look_of(shape)) in (wanted, Look.GAP):
@@ -159,8 +155,9 @@ def _refuse_strays(sheet: Sheet, column: int, wanted: Look, remedy: str) -> None
         elif wanted is Look.DATE and look is Look.ODD_DATE:
             cause = "is a date in a spelling that is not read. Write dates as 2024-01-31"
         else:
-            cause = f"is not a {wanted.name.lower()}. Correct it, or pass --na {argument(cells[row])}"
+            cause = f"is not a {wanted.name.lower()}. Correct it"
+            cause += "" if remedy is None else f", or pass --na {argument(cells[row])}"
         advice = ""
         if sheet.lines[row] == sheet.layout.start and not sheet.layout.sample.looks(Look.NUMBER, Look.DATE)[:1].any():
             advice = " If this row holds units, delete it. If it is the real header, pass --skip."
-        raise sheet.error(f"{quoted(cells[row])} {cause}{remedy}.{advice}", column, row)
+        raise sheet.error(f"{quoted(cells[row])} {cause}{remedy or ''}.{advice}", column, row)

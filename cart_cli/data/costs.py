@@ -61,7 +61,7 @@ def read_loss(path: str, options: ReadOptions, classes: Sequence[str], note: Not
         converter = Converter(table)
         converter.survey(sheet, columns)
         for row, column in zip(rows, columns, strict=True):
-            losses = converter.numbers(sheet, column)
+            losses = converter.numbers(sheet, column, remedy=None)
             sheet.refuse(used & ~np.isfinite(losses), "this loss is missing or infinite. Give a number.", column)
             sheet.refuse(used & (losses < 0), "this loss is negative. Losses must be 0 or more.", column)
             if losses[row]:

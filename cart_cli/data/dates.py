@@ -43,6 +43,7 @@ _FIELDS = (
     "zone_hour",
     "zone_minute",
 )
+_EARLIEST, _LATEST = -62135596800, 253402300800  # The bounds of the years 1 to 9999.
 
 
 @lru_cache(maxsize=4096)
@@ -74,8 +75,9 @@ class Dates:
         month, day = np.where(swapped, self.day, self.month), np.where(swapped, self.month, self.day)
         months = ((self.year - 1970) * 12 + month - 1).astype("M8[M]")
         first, following = (each.astype("M8[D]").astype(np.int64) for each in (months, months + 1))
-        real = (self.year >= 1) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
-        return np.where(real, ((first + day - 1) * 86400e6 + self.clock) / 1e6, np.nan)
+        real = (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
+        seconds = ((first + day - 1) * 86400e6 + self.clock) / 1e6
+        return np.where(real & (seconds >= _EARLIEST) & (seconds <= _LATEST), seconds, np.nan)
 
 
 def read_dates(cells: Cells) -> Dates:

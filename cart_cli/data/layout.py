@@ -18,7 +18,9 @@ from cart_cli.data.text import Block, walk
 from cart_cli.data.wording import counted
 from cart_cli.errors import CartError, Note
 
+# The layout is judged on this many rows, or filled cells, but on a few full rows however wide they are.
 _HEAD_ROWS, _HEAD_CELLS, _LEAST_ROWS = 500, 10_000, 4
+_MOST_CELLS = _LEAST_ROWS * COLUMNS
 _USUAL_GAPS = ("", "NA", "NaN", "nan", "?")
 
 Row = tuple[int, list[str]]
@@ -51,6 +53,10 @@ class Layout:
         """Whether the column may be only the trace of a trailing separator."""
         return column == len(self.names) - 1 if self.header is None else not self.header[column].strip()
 
+    def looks_spare(self, column: int) -> bool:
+        """Whether the top rows bear that out."""
+        return self.unnamed(column) and not any(self.sample.column(column))
+
 
 def is_blank(cells: list[str]) -> bool:
     return not any(map(str.strip, cells))
@@ -59,11 +65,11 @@ def is_blank(cells: list[str]) -> bool:
 def _head(block: Block, sep: str, most: int) -> list[Row]:
     """The first rows that are not blank: fewer of them, the wider they are."""
     rows: list[Row] = []
-    cells = 0
+    filled = 0
     for row in islice((row for row in walk(block, sep) if not is_blank(row[1])), most):
         rows.append(row)
-        cells += len(row[1]) * (2 * row[1].count("") < len(row[1]) or len(rows) > 20)  # Titles are free.
-        if cells > _HEAD_CELLS and len(rows) >= _LEAST_ROWS and cells >= _LEAST_ROWS * len(row[1]):
+        filled += len(row[1]) - row[1].count("")
+        if filled > max(_HEAD_CELLS, _LEAST_ROWS * len(row[1])) or len(rows) * len(row[1]) > _MOST_CELLS:
             break
     return rows
 

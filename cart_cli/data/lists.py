@@ -39,40 +39,44 @@ def _starts_with_name(sample: Sample) -> bool:
 
 
 def _read_lists(path: str, count: int, options: ReadOptions, note: Note) -> Sheet:
+    """A sheet whose first `count` columns are the lists."""
     file, blocks = source_name(path), list(read_lines(path, options.encoding, note))
     row = _only_row(blocks, options.skip or 0) if count == 1 else None
+    if row or (count == 1 and options.decimal == ","):
+        options = replace(options, sep=options.sep or _list_separator(row.data if row else b"", options.decimal))
     if row:
-        sep = options.sep or next((sep for sep in "\t;|" if sep.encode() in row.data.strip()), "")
-        sep = sep or (";" if options.decimal == "," else ",")
-        cells = _as_column(blanks_to_tabs(row), "\t") if sep == " " else _as_column(row, sep)
-        blocks, options = [cells], replace(options, sep=sep.replace(" ", "\t"), skip=0)
-    elif count == 1 and options.decimal == ",":
-        options = replace(options, sep=options.sep or ";")
+        blocks, options = [_as_column(row, options.sep or ",")], replace(options, skip=0)
     table = Table(blocks.__iter__, file, options, _starts_with_name, lambda _: None)
+    # With one parser at every length, a long list takes hardly longer than a short one.
     table.small = table.drops_total = False
     layout = table.layout
-    columns = [c for c in range(len(layout.names)) if not layout.unnamed(c) or any(layout.sample.column(c))]
-    if columns != list(range(count)) or (count == 1 and re.search(r"[,;\t|].", "".join(layout.names[:1])) and not row):
+    found = len(layout.names) - (len(layout.names) > count and layout.looks_spare(len(layout.names) - 1))
+    if found != count:
         wanted = "the two columns x and y" if count == 2 else "one column or one row"
         advice = " If its commas are decimal marks, pass --decimal ," if count == 1 and layout.sep == "," else ""
-        raise CartError(f"it must hold {wanted}, not {counted(len(columns), 'column')}.{advice}{table.advice}", file)
-    sheet = Sheet.read(table, columns)
+        raise CartError(f"it must hold {wanted}, but has {counted(found, 'column')}.{advice}{table.advice}", file)
+    sheet = Sheet.read(table, range(len(layout.names)))
     if not len(sheet):
         raise CartError("there are no numbers in it. If blanks separate them, pass --sep space.", file)
-    # In a row, the lines are those of the column made from it.
-    skipped = np.diff(sheet.lines, prepend=row.line + bool(layout.header) - 1 if row else sheet.lines[0] - 1) > 1
-    if skipped.any():
-        line = row.line if row else int(sheet.lines[skipped.argmax() - 1]) + 1
-        raise CartError(
-            f"a {'cell' if row else 'line'} between numbers is blank. Fill it in, or remove it.", file, line
-        )
     if row:
+        has_blank = sheet.lines[-1] - row.line != len(sheet) - (layout.header is None)
+        if has_blank:
+            raise CartError("a cell between numbers is empty. Fill it in, or remove it.", file, row.line)
         sheet.lines[:] = row.line
+    elif len(jumps := np.flatnonzero(np.diff(sheet.lines) > 1)):
+        raise CartError("a line between numbers is blank. Remove it.", file, int(sheet.lines[jumps[0]]) + 1)
     converter = Converter(table)
-    converter.survey(sheet, columns)
-    for column in columns:
-        sheet.refuse(np.isnan(converter.numbers(sheet, column)), "a number is missing. Fill it in.", column)
+    converter.survey(sheet, range(count))
+    for column in range(count):
+        values = converter.numbers(sheet, column, remedy=None)
+        sheet.refuse(np.isnan(values), "a number is missing. Fill it in.", column)
+    if len(layout.names) > count:
+        sheet.refuse(~np.isnan(converter.numbers(sheet, count, remedy=None)), "this cell is one too many.", count)
     return sheet
+
+
+def _list_separator(row: bytes, decimal: str | None) -> str:
+    return next((sep for sep in "\t;|" if sep.encode() in row), ";" if decimal == "," else ",")
 
 
 def _only_row(blocks: list[Block], skip: int) -> Block | None:
@@ -86,6 +90,8 @@ def _only_row(blocks: list[Block], skip: int) -> Block | None:
 
 
 def _as_column(row: Block, sep: str) -> Block:
+    if sep == " ":
+        row, sep = blanks_to_tabs(row), "\t"
     pieces = re.split(f"({QUOTED})".encode(), row.data)
     pieces[::2] = [piece.replace(sep.encode(), b"\n") for piece in pieces[::2]]
     return Block(b"".join(pieces), row.line)

@@ -143,8 +143,7 @@ class Parser:
             return cells[:count]
         if len(cells) == count and cells[-1].strip():
             return cells
-        header_trails = layout.header and layout.unnamed(count - 1) and not any(layout.sample.column(count - 1))
-        if header_trails and len(cells) == count - 1 and cells[-1].strip():
+        if len(cells) == count - 1 and cells[-1].strip() and layout.looks_spare(count - 1):
             return [*cells, ""]
         found = len(cells) - (layout.width - count if not cells[-1].strip() else 0)
         remedy = "Put quotes around a cell that holds the separator" if found > count else "Add the missing cells"

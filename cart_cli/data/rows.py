@@ -16,7 +16,7 @@ def drop_weightless(sheet: Sheet, converter: Converter, weights: int | None) -> 
     if not len(sheet):
         raise CartError("there is a header, but no rows of data.", sheet.layout.file)
     if weights is not None:
-        sheet.keep(converter.numbers(sheet, weights) != 0)
+        sheet.keep(converter.numbers(sheet, weights, remedy=None) != 0)
         if not len(sheet):
             raise sheet.error("every weight is 0. Some must be positive.", weights)
 

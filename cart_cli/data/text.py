@@ -42,7 +42,7 @@ def read_lines(path: str, encoding: str | None, note: Note) -> Generator[Block]:
         try:
             while start := text.read(BLOCK_BYTES):
                 rest = text.readline(ROW_BYTES)
-                lines = (start + rest).removeprefix("\ufeff")
+                lines = (start + rest).replace("\ufeff", "")  # Files joined end to end have several such marks.
                 block = Block(lines.encode() if lines.endswith("\n") else f"{lines}\n".encode(), line)
                 if (nul := block.data.find(0)) >= 0:
                     raise CartError(f"there is a NUL byte, so {not_text}", name, block.line_at(nul))
@@ -62,13 +62,15 @@ def read_lines(path: str, encoding: str | None, note: Note) -> Generator[Block]:
 def whole_rows(blocks: Iterable[Block], sep: str, name: str) -> Iterator[Block]:
     """Cut blocks again, never inside quotes, and drop blank rows at the end. No block ends in a blank row."""
     blank_row = re.compile(rf'(?:[ \t{re.escape(sep)}]++|"")*+\n'.encode())
+    all_blank = re.compile(rf"[ \t\n{re.escape(sep)}]*+".encode())
     unfinished = Block(b"", 0)
     blanks: list[Block] = []
     for block in blocks:
         if unfinished.data:
             block = Block(unfinished.data + block.data, unfinished.line)
         data = block.data
-        end = filled = _end_of_rows(data, sep)
+        end = _end_of_rows(data, sep)
+        filled = 0 if all_blank.fullmatch(data) else end
         while filled and blank_row.fullmatch(data, start := data.rfind(b"\n", 0, filled - 1) + 1, filled):
             filled = start
         if filled:
@@ -77,6 +79,10 @@ def whole_rows(blocks: Iterable[Block], sep: str, name: str) -> Iterator[Block]:
             blanks = []
         if filled < end:
             blanks.append(Block(data[:end], block.line).after(filled))
+            if sum(len(blank.data) for blank in blanks) > ROW_BYTES:
+                raise CartError(
+                    f"over {ROW_BYTES >> 20} MB of blank rows start here. Delete them.", name, blanks[0].line
+                )
         unfinished = block.after(end) if end < len(data) else Block(b"", 0)
         if len(unfinished.data) > ROW_BYTES:
             break
@@ -115,7 +121,7 @@ def pads_quotes(data: bytes) -> bool:
 
 def walk(block: Block, sep: str) -> Iterator[tuple[int, list[str]]]:
     """Each row's first line, and its cells."""
-    csv.field_size_limit(4 * ROW_BYTES)
+    csv.field_size_limit(2**31 - 1)
     lines = map(bytes.decode, io.BytesIO(block.data))
     reader = csv.reader(lines, delimiter=sep, skipinitialspace=pads_quotes(block.data))
     line = block.line

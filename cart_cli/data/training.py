@@ -1,6 +1,4 @@
-"""A table to grow a tree from: which column is what, and the dataset that they make."""
-
-from dataclasses import dataclass
+"""A table to grow a tree from: the kind of each column, and the dataset that they make."""
 
 import numpy as np
 
@@ -12,6 +10,7 @@ from cart_cli.data.gaps import TextGaps
 from cart_cli.data.kinds import kind_of
 from cart_cli.data.labels import MISSING, Labels, case_twins, ordered_labels
 from cart_cli.data.options import ReadOptions, Roles
+from cart_cli.data.roles import Assignment, assign_roles
 from cart_cli.data.rows import checked_weights, drop_unlabelled, drop_weightless, numeric_target
 from cart_cli.data.sheet import Sheet
 from cart_cli.data.table import Table, open_table
@@ -26,63 +25,24 @@ _FEW_VALUES = 10
 
 def read_training(path: str, options: ReadOptions, roles: Roles, note: Note) -> Dataset:
     with open_table(path, options, note) as table:
-        return _Training(table, _find_columns(table, roles), roles.mode).dataset()
-
-
-@dataclass(frozen=True)
-class _Columns:
-    """The target is the last of `targets` that is more than a trailing separator. `features` may include it."""
-
-    targets: list[int]
-    features: list[int]
-    chosen: set[int]
-    categorical: set[int]
-    weights: int | None
-    folds: int | None
-
-
-def _find_columns(table: Table, roles: Roles) -> _Columns:
-    names, layout = table.names, table.layout
-    singles = {"--target": roles.target, "--weights": roles.weights, "--fold-column": roles.fold_column}
-    found = {option: [] if name is None else [names.find(name, option)] for option, name in singles.items()}
-    chosen = found["--features"] = names.find_all(roles.features, "--features")
-    owners: dict[int, str] = {}
-    for option, columns in found.items():
-        for column in columns:
-            if owners.setdefault(column, option) != option:
-                name = quoted(layout.names[column])
-                raise UsageError(f"{owners[column]} and {option} both name {name}. A column can have one role.")
-    ignored = set(names.find_all(roles.ignore, "--ignore"))
-    if ignored.intersection(found["--target"]):
-        raise UsageError(f"--target and --ignore both name {quoted(roles.target or '')}. Leave it out of one.")
-    taken = ignored.union(found["--weights"], found["--fold-column"])
-    free = [column for column in range(len(layout.names)) if column not in taken]
-    last_named = max((place for place, column in enumerate(free) if not layout.unnamed(column)), default=0)
-    return _Columns(
-        targets=found["--target"] or free[last_named:],
-        features=sorted(set(chosen) - ignored) if chosen else free,
-        chosen=set(chosen),
-        categorical=set(names.find_all(roles.categorical, "--categorical")),
-        weights=next(iter(found["--weights"]), None),
-        folds=next(iter(found["--fold-column"]), None),
-    )
+        return _Training(table, assign_roles(table, roles), roles.mode).dataset()
 
 
 class _Training:
-    def __init__(self, table: Table, columns: _Columns, mode: str | None):
+    def __init__(self, table: Table, columns: Assignment, mode: str | None):
         self.columns, self.mode, self.note = columns, mode, table.note
         self.file, self.names, layout = table.layout.file, table.layout.names, table.layout
-        used = {*columns.targets, *columns.features, *({columns.weights, columns.folds} - {None})}
-        wanted = [column for column in used if column is not None]
-        labels = columns.categorical.union([] if columns.folds is None else [columns.folds])
+        folds = {column for column in [columns.folds] if column is not None}
+        weights = {column for column in [columns.weights] if column is not None}
+        wanted, labels = {*columns.targets, *columns.features, *weights, *folds}, columns.categorical | folds
         # Asking for text at once, where it is likely to be needed, saves a second pass over the file.
-        unfilled = [c for c in wanted if layout.unnamed(c) and not any(layout.sample.column(c))]
+        unfilled = list(filter(layout.looks_spare, wanted))
         few = [c for c in columns.targets if len(set(layout.sample.column(c))) <= _FEW_VALUES + 1]
         likely = {"classification": columns.targets, "regression": []}.get(mode or "", few)
         self.sheet = Sheet.read(table, wanted, labels.union(unfilled, likely))
         self.empty = {column for column in unfilled if not any(self.sheet.texts[column].words)}
         self.converter = Converter(table)
-        self.converter.survey(self.sheet, set(wanted) - labels)
+        self.converter.survey(self.sheet, wanted - labels)
         self.gaps = TextGaps(self.sheet)
 
     def dataset(self) -> Dataset:

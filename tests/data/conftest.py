@@ -1,0 +1,65 @@
+"""Every test here runs through each parser: the walk for small files, and pandas on narrow and on wide blocks."""
+
+import numpy as np
+import pytest
+
+from cart_cli.data import parsing, table, text
+from cart_cli.data.options import ReadOptions, Roles
+from cart_cli.data.training import read_training
+from cart_cli.errors import CartError
+from cart_cli.model.schema import Schema
+from cart_cli.model.settings import Settings
+from cart_cli.model.tree import Questions, Splits, Tree
+
+
+@pytest.fixture(params=["small", "narrow", "wide"])
+def parser(request, monkeypatch):
+    if request.param != "small":
+        monkeypatch.setattr(table, "SMALL_BYTES", 0)
+        monkeypatch.setattr(text, "BLOCK_BYTES", 600)
+    if request.param == "wide":
+        monkeypatch.setattr(parsing, "_WIDE", 0)
+
+
+class Reader:
+    """Saves a table and reads it, keeping the notes."""
+
+    def __init__(self, folder):
+        self.folder, self.notes = folder, []
+
+    def save(self, content, name="data.csv"):
+        path = self.folder / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return str(path)
+
+    def train(self, content, **settings):
+        roles = {name: settings.pop(name) for name in list(settings) if name in Roles.__dataclass_fields__}
+        return read_training(self.save(content), ReadOptions(**settings), Roles(**roles), self.notes.append)
+
+    def refusal(self, content, **settings):
+        with pytest.raises(CartError) as caught:
+            self.train(content, **settings)
+        return str(caught.value)
+
+    def column(self, cells, sep="|", **settings):
+        """The feature that these cells make, and its values with None for missing."""
+        dataset = self.train(f"x{sep}y\n" + "".join(f"{cell}{sep}a\n" for cell in cells), **settings)
+        return dataset.schema.features[0], [None if np.isnan(value) else value for value in dataset.x[0]]
+
+    def noted(self, *words):
+        return any(all(word in note for word in words) for note in self.notes)
+
+    @staticmethod
+    def tree(features, classes=("a", "b"), surrogates=()):
+        """Just enough of a tree to read for: each feature is split on, but for the indices in `surrogates`."""
+        split = [index for index in range(len(features)) if index not in surrogates]
+        asked = np.array([1] * (len(split) - 1) + [1 + len(surrogates)])
+        questions = Questions.plain(np.array([*split, *surrogates]), np.zeros(len(features)))
+        ones = np.ones(len(split), np.int64)
+        schema = Schema(tuple(features), "y", classes)
+        return Tree(schema, Settings("gini"), ones, ones, None, Splits(asked, ones, ones), questions)
+
+
+@pytest.fixture
+def reader(tmp_path, parser):
+    return Reader(tmp_path)
