@@ -1,8 +1,8 @@
 """How dates are spelled. Cells of one shape have their fields in the same places, so they are read together."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -56,8 +56,7 @@ def date_match(shape: str) -> re.Match[str] | None:
     return None
 
 
-@dataclass(frozen=True)
-class Dates:
+class Dates(NamedTuple):
     """The fields of each word. Where the order of day and month is `open`, they are held day first.
 
     `clock` is the microseconds from the date's midnight in UTC. It is NaN for no such time, and for a gap.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from cart_cli.model.arrays import Array, Bools, Ints
 _QUOTE, _LINE_END, _SPACE = b'"\n '
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     """`separators` marks the separators outside quotes. `ends` and `lines` have an entry for each row."""
 
     data: Array
@@ -53,16 +52,25 @@ def find_grid(block: Block, layout: Layout) -> Grid | None:
         separators &= outside
         last = outside[ends]
         lines, ends = lines[np.append(True, last[:-1])], ends[last]
-    starts = np.append(0, ends[:-1] + 1)
-    if (np.add.reduceat(separators.view(np.uint8), starts, dtype=np.int32) != layout.width - 1).any():
+    if (np.diff(_count_before(separators, ends), prepend=0) != layout.width - 1).any():
         return None
     if not all(separators[ends - back].all() for back in range(1, layout.width - len(layout.names) + 1)):
         return None
+    starts = np.append(0, ends[:-1] + 1)
     for place in range(min(layout.width, 8)):  # Few rows even start like a blank one.
         starts = starts[np.isin(data[starts + place], list(f'{layout.sep} \t"\n'.encode()))]
     if len(starts) and re.search(rf'\n[{re.escape(layout.sep)} \t"]*+\n'.encode(), b"\n" + block.data):
         return None
     return Grid(data, separators, ends, lines)
+
+
+def _count_before(marks: Bools, places: Ints) -> Ints:
+    """How many marks come before each place, counted 64 at a time."""
+    bits = np.packbits(marks, bitorder="little")
+    words = np.append(bits, np.zeros(-len(bits) % 8, np.uint8)).view("<u8")
+    later = np.bitwise_count(words[places >> 6] >> (places & 63).astype(np.uint64))
+    counts: Ints = np.bitwise_count(words).cumsum(dtype=np.int64)[places >> 6] - later
+    return counts
 
 
 def _quotes_pair_up(data: Array, quotes: Ints, sep: int) -> bool:

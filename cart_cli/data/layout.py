@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,8 +26,7 @@ _USUAL_GAPS = ("", "NA", "NaN", "nan", "?")
 Row = tuple[int, list[str]]
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """`header` has the names as typed, and is None without one. `top` is its line, and data starts at line `start`.
 
     A data row has `width` cells: one for each name, then empty ones left by trailing separators.

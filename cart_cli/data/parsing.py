@@ -2,9 +2,8 @@
 
 import io
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -24,8 +23,7 @@ _WIDE = 100
 _NUMERIC = "iuf"  # Not "b": TRUE is a label.
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """The chosen columns of a block. `values` (columns, rows) holds bare numbers; the other columns are in `texts`."""
 
     values: Floats

@@ -1,6 +1,6 @@
 """Which columns the options choose as target, features, weights and folds."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from cart_cli.data.options import Roles
 from cart_cli.data.table import Table
@@ -8,8 +8,7 @@ from cart_cli.data.wording import quoted
 from cart_cli.errors import UsageError
 
 
-@dataclass(frozen=True)
-class Assignment:
+class Assignment(NamedTuple):
     """The target is the last of `targets` that is more than a trailing separator. `features` may include it."""
 
     targets: list[int]

@@ -8,11 +8,11 @@ from cart_cli.data.cells import Cells
 from cart_cli.data.labels import label_value
 from cart_cli.data.parsing import Parser, Part
 from cart_cli.data.table import Table
-from cart_cli.data.text import Block
+from cart_cli.data.text import BLOCK_BYTES, Block
 from cart_cli.data.threads import map_ahead
 from cart_cli.data.wording import shortened
 from cart_cli.errors import CartError
-from cart_cli.model.arrays import Bools, Floats, Ints, offsets
+from cart_cli.model.arrays import Bools, Floats, Ints
 
 
 class Sheet:
@@ -26,20 +26,19 @@ class Sheet:
         self,
         table: Table,
         columns: Sequence[int],
-        parts: list[Part],
+        parts: Iterable[Part],
         blocks: Callable[[], Iterable[Block]],
         keep_empty: bool = False,
     ):
         self.table, self.layout, self.blocks, self._keep_empty = table, table.layout, blocks, keep_empty
         self.places = {column: place for place, column in enumerate(columns)}
-        self.lines = np.concatenate([part.lines for part in parts])
+        self.values, self.lines, texts = _gather(parts, table.size / BLOCK_BYTES)
         self._count = len(self.lines)
         self._rows: Ints | None = None
         self._na_values = {value for value in map(label_value, self.layout.na) if value is not None}
         self.texts: dict[int, Cells] = {}
-        wordy = set().union(*(part.texts for part in parts))
-        self._add_texts([column for column in wordy if all(column in part.texts for part in parts)], parts)
-        self.values = _join_values(parts, table.options.threads)
+        wordy = set().union(*texts)
+        self._add_texts([column for column in wordy if all(column in each for each in texts)], texts)
         for value in self._na_values:
             self.values[self.values == float(value)] = np.nan
         self.as_text(wordy)
@@ -48,7 +47,7 @@ class Sheet:
     def read(cls, table: Table, columns: Iterable[int], as_text: Iterable[int] = ()) -> "Sheet":
         """The whole table."""
         chosen = sorted(set(columns))
-        parts = list(_parse(table, table.blocks(), chosen, table.layout.wordy.union(as_text)))
+        parts = _parse(table, table.blocks(), chosen, table.layout.wordy.union(as_text))
         return cls(table, chosen, parts, table.blocks)
 
     def __len__(self) -> int:
@@ -64,15 +63,15 @@ class Sheet:
             parts = list(_parse(self.table, self.blocks(), again, set(again), self._keep_empty))
             if sum(len(part.lines) for part in parts) != self._count:
                 raise CartError("the file changed while it was being read. Try again.", self.layout.file)
-            self._add_texts(again, parts)
+            self._add_texts(again, [part.texts for part in parts])
 
     def text(self, column: int) -> Cells:
         self.as_text([column])
         return self.texts[column]
 
-    def _add_texts(self, columns: Iterable[int], parts: list[Part]) -> None:
+    def _add_texts(self, columns: Iterable[int], texts: list[dict[int, Cells]]) -> None:
         for column in columns:
-            cells = Cells.join([part.texts.pop(column) for part in parts]).tidied()
+            cells = Cells.join([each.pop(column) for each in texts]).tidied()
             missing = set(self.layout.na)
             if self._na_values:
                 missing.update(word for word in set(cells.words) if label_value(word) in self._na_values)
@@ -84,11 +83,7 @@ class Sheet:
         if not kept.all():
             rows = np.flatnonzero(kept)
             self._rows = rows if self._rows is None else self._rows[rows]
-            # In place, so that the table is not in memory twice.
-            packed = self.values.reshape(-1)[: len(self.values) * len(rows)].reshape(len(self.values), len(rows))
-            for place, column in enumerate(self.values):
-                packed[place] = column[rows]
-            self.lines, self.values = self.lines[rows], packed
+            self.lines, self.values = self.lines[rows], _packed(self.values, rows, len(rows))
             self.texts = {column: cells.take(rows) for column, cells in self.texts.items()}
 
     def release(self, columns: Sequence[int]) -> Floats:
@@ -117,16 +112,32 @@ def _parse(
     return map_ahead(parse, blocks, table.options.threads)
 
 
-def _join_values(parts: list[Part], threads: int) -> Floats:
-    """Empties the list as it goes, so that the table is not in memory twice."""
-    if len(parts) == 1:
-        return parts[0].values
-    bounds = offsets(np.array([len(part.lines) for part in parts]))
-    values = np.empty((len(parts[0].values), bounds[-1]))
+def _gather(parts: Iterable[Part], expected: float) -> tuple[Floats, Ints, list[dict[int, Cells]]]:
+    """Values, lines and each part's texts. Values go into one array as they come, so they are never all held twice.
 
-    def place(piece: tuple[int, Part]) -> None:
-        index, part = piece
-        values[:, bounds[index] : bounds[index + 1]] = part.values
+    About `expected` parts will come. Room that is never written to costs no memory.
+    """
+    rest = iter(parts)
+    values, first_texts, first_lines = next(rest)
+    lines, texts, filled = [first_lines], [first_texts], len(first_lines)
+    for part in rest:
+        end = filled + len(part.lines)
+        if end > values.shape[1]:
+            room = int(end * max(2, 1.1 * expected / (len(lines) + 1)))
+            values, before = np.empty((len(values), room)), values
+            values[:, :filled] = before[:, :filled]
+            del before
+        values[:, filled:end], filled = part.values, end
+        lines.append(part.lines)
+        texts.append(part.texts)
+    return _packed(values, slice(filled), filled), np.concatenate(lines), texts
 
-    list(map_ahead(place, ((index, parts.pop()) for index in reversed(range(len(parts)))), threads))
-    return values
+
+def _packed(values: Floats, rows: slice | Ints, count: int) -> Floats:
+    """values[:, rows], which are `count` rows, made contiguous in the memory of `values`."""
+    if count == values.shape[1]:
+        return values
+    packed = values.reshape(-1)[: len(values) * count].reshape(len(values), count)
+    for place, column in enumerate(values):
+        packed[place] = column[rows]
+    return packed

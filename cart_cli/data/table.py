@@ -22,10 +22,10 @@ Lines = Callable[[], Iterator[Block]]
 
 
 class Table:
-    """`lines` gives the file from its start, each time that it is called."""
+    """`lines` gives the file from its start, each time that it is called. `size` is its bytes, if known."""
 
-    def __init__(self, lines: Lines, file: str, options: ReadOptions, rule: HeaderRule, note: Note):
-        self.options, self.note, self._lines = options, note, lines
+    def __init__(self, lines: Lines, file: str, options: ReadOptions, rule: HeaderRule, note: Note, size: int = 0):
+        self.options, self.note, self.size, self._lines = options, note, size, lines
         self.drops_total = True
         self._stream: Iterator[Block] | None
         stream = lines()
@@ -35,7 +35,7 @@ class Table:
         stream = _from_line(chain([first], stream), 1 + max(options.skip or 0, bool(declared)))
         top = list(islice(stream, 1))
         if sum(block.data.count(b"\n", 0, 1 << 20) for block in top) < 50:
-            top += islice(stream, 4)  # Long rows: the layout needs several.
+            top += islice(stream, 2)  # Long rows: the layout needs several.
         head = Block(b"".join(block.data for block in top), top[0].line if top else 1)
         self._sep = options.sep or (declared[1].decode() if declared else find_separator(head))
         if self._sep == " ":
@@ -109,4 +109,4 @@ def open_table(
                     kept.append(block)
                 yield block
 
-        yield Table(lines, source_name(path), options, rule, note)
+        yield Table(lines, source_name(path), options, rule, note, os.path.getsize(path) if reopens else 0)

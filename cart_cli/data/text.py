@@ -12,7 +12,7 @@ from cart_cli.data.limits import ROW_BYTES
 from cart_cli.data.source import open_source, source_name
 from cart_cli.errors import CartError, Note
 
-BLOCK_BYTES = 2 << 20
+BLOCK_BYTES = 4 << 20
 QUOTED = r'"(?:[^"]++|"")*+"'
 _UNCLOSED = 'a quote (") opens in this row and is not closed. Close it, or remove it.'
 

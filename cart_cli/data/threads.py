@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeVar
 
+import numpy as np
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -15,6 +17,9 @@ _MOST_THREADS = 8
 def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
     items = iter(items)
     first = list(islice(items, 2))
+    if len(first) > 1:
+        # Once glibc has seen a block this large freed, it reuses the parser's buffers instead of mapping new pages.
+        np.empty(30 << 20, np.uint8)
     if len(first) < 2 or threads == 1:
         yield from map(work, chain(first, items))
         return

@@ -172,5 +172,5 @@ def _look_like_classes(y: Floats) -> bool:
         return False
     values = set(y[:1000].tolist())
     if len(values) <= _FEW_VALUES:
-        values = set(np.unique(y).tolist())
+        values = {*values, *y[~np.isin(y, list(values))].tolist()}
     return values <= {0, 1} or (len(values) <= _FEW_VALUES and len(y) >= 5 * len(values))
