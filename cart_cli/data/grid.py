@@ -10,7 +10,7 @@ from cart_cli.data.layout import Layout
 from cart_cli.data.text import Block
 from cart_cli.model.arrays import Array, Bools, Ints
 
-_QUOTE, _LINE_END, _SPACE = b'"\n '
+_QUOTE, _LINE_END, _SPACE, _TAB = b'"\n \t'
 
 
 class Grid(NamedTuple):
@@ -41,8 +41,8 @@ class Grid(NamedTuple):
 def find_grid(block: Block, layout: Layout) -> Grid | None:
     """None unless every row is plainly filled and of the right width."""
     data, sep = np.frombuffer(block.data, np.uint8), ord(layout.sep)
-    separators = data == sep
     ends = np.flatnonzero(data == _LINE_END)
+    separators = data == sep
     lines = np.arange(block.line, block.line + len(ends))
     if b'"' in block.data:
         quotes = data == _QUOTE
@@ -58,7 +58,7 @@ def find_grid(block: Block, layout: Layout) -> Grid | None:
         return None
     starts = np.append(0, ends[:-1] + 1)
     for place in range(min(layout.width, 8)):  # Few rows even start like a blank one.
-        starts = starts[np.isin(data[starts + place], list(f'{layout.sep} \t"\n'.encode()))]
+        starts = starts[_among(data[starts + place], sep, _SPACE, _TAB, _QUOTE, _LINE_END)]
     if len(starts) and re.search(rf'\n[{re.escape(layout.sep)} \t"]*+\n'.encode(), b"\n" + block.data):
         return None
     return Grid(data, separators, ends, lines)
@@ -77,8 +77,13 @@ def _quotes_pair_up(data: Array, quotes: Ints, sep: int) -> bool:
     """Whether quotes only enclose whole cells, or are doubled in them. Index -1 is a line end, as it should be."""
     if len(quotes) % 2:
         return False
-    edge = np.zeros(256, bool)
-    edge[[sep, _LINE_END, _QUOTE]] = True
+    edges = sep, _LINE_END, _QUOTE
     before, after = quotes[::2] - 1, quotes[1::2] + 1
     padded = (data[before] == _SPACE) & (data[before - 1] == sep)
-    return bool((edge[data[before]] | padded).all() and edge[data[after]].all())
+    return bool((_among(data[before], *edges) | padded).all() and _among(data[after], *edges).all())
+
+
+def _among(data: Array, *wanted: int) -> Bools:
+    table = np.zeros(256, bool)
+    table[list(wanted)] = True
+    return table.take(data)
