@@ -96,7 +96,7 @@ def open_table(
     reopens = path != "-" and not path.startswith("/dev/") and os.path.isfile(path)
     kept: list[Block] = []
     started = False
-    with closing(read_lines(path, options.encoding, note)) as first_pass:
+    with closing(read_lines(path, options.encoding, note, lean=once)) as first_pass:
 
         def lines() -> Iterator[Block]:
             nonlocal started

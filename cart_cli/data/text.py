@@ -30,7 +30,8 @@ class Block(NamedTuple):
         return Block(self.data[offset:], self.line_at(offset))
 
 
-def read_lines(path: str, encoding: str | None, note: Note) -> Generator[Block]:
+def read_lines(path: str, encoding: str | None, note: Note, lean: bool = False) -> Generator[Block]:
+    """Blocks are half as large if memory is to be `lean`."""
     name, line = source_name(path), 1
     not_text = (
         f"this is not {encoding or 'UTF-8'} text. Name its encoding, as in --encoding cp1252 or --encoding utf-16. "
@@ -40,7 +41,7 @@ def read_lines(path: str, encoding: str | None, note: Note) -> Generator[Block]:
         # Bad bytes are let through to encode(), which tells exactly where they are.
         text = io.TextIOWrapper(raw, encoding or "utf-8", "surrogateescape")
         try:
-            while start := text.read(BLOCK_BYTES):
+            while start := text.read(BLOCK_BYTES // 2 if lean else BLOCK_BYTES):
                 rest = text.readline(ROW_BYTES)
                 lines = (start + rest).replace("\ufeff", "")  # Files joined end to end have several such marks.
                 block = Block(lines.encode() if lines.endswith("\n") else f"{lines}\n".encode(), line)
