@@ -7,11 +7,12 @@ from functools import partial
 import numpy as np
 
 from cart_cli.data import limits
-from cart_cli.data.cells import tidy
+from cart_cli.data.cells import is_gap, tidy
 from cart_cli.data.convert import Converter
 from cart_cli.data.gaps import AMBIGUOUS, TextGaps
-from cart_cli.data.header import Sample, guess_header
+from cart_cli.data.header import UNITS_ADVICE, Sample, guess_header, has_units_row
 from cart_cli.data.labels import MISSING, Labels, ordered_labels
+from cart_cli.data.layout import Layout
 from cart_cli.data.names import loose
 from cart_cli.data.options import ReadOptions
 from cart_cli.data.parsing import Parser, Part
@@ -135,6 +136,17 @@ class _Features:
         self._levels = {column: Labels(self._features[self.columns[column]].levels) for column in self.texts}
         if 0 in self.texts and "total" in map(loose, self._features[self.columns[0]].levels):
             table.drops_total = False
+        self._refuse_units_row(table.layout)
+
+    def _refuse_units_row(self, layout: Layout) -> None:
+        """Its units may all be in columns that are not read, and it would then get a prediction."""
+        if layout.header is None or not has_units_row(layout.sample):
+            return
+        codes = [(levels.find(layout.sample.column(column)[0]), levels) for column, levels in self._levels.items()]
+        # Where the tree reads no numbers, a word that it does not know may be just a new level.
+        known = any(code != MISSING and (code != levels.unknown or not self.numbers) for code, levels in codes)
+        if not known and all(is_gap(layout.sample.column(column)[0]) for column in self.numbers):
+            raise CartError(f"this row has words above columns of numbers. {UNITS_ADVICE}", layout.file, layout.start)
 
     def encode(self, sheet: Sheet) -> Floats:
         x = np.empty((len(self._features), len(sheet)))

@@ -20,6 +20,7 @@ _GAPS = frozenset(["", *f"na n/a nan -nan <na> nat null none ? - – — . {_SPR
 _LOOKALIKES = {"−": "-", "–": "-", "’": "'", "\xa0": " ", "\u2009": " ", "\u202f": " ", "￥": "¥"}
 _LOOKALIKES |= {chr(ord(char) + 0xFEE0): char for char in "0123456789.,+-%$"}
 _LEADING_ZERO = re.compile(rb"0(?<!\d0)(?=[.,])")
+_LONGEST_SHAPE = 1000  # No number or date is longer, and patterns are slow on long text.
 _TO_SHAPE = bytes.maketrans(b"0123456789\xff", b"99999999990")
 
 
@@ -86,7 +87,8 @@ class Cells:
         A million prices or dates have a handful of shapes, and only those need to meet a pattern.
         """
         text = _LEADING_ZERO.sub(b"\xff", plain_text(self.words).encode()).translate(_TO_SHAPE).decode()
-        return Cells.distinct(text.split("\0") if self.words else [])
+        shapes = Cells.distinct(text.split("\0") if self.words else [])
+        return Cells([shape if len(shape) <= _LONGEST_SHAPE else "text" for shape in shapes.words], shapes.codes)
 
     def first_row(self, words: Bools) -> int:
         """The first row that holds one of the marked words."""

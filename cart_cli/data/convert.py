@@ -6,6 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from cart_cli.data.dates import read_dates
+from cart_cli.data.header import UNITS_ADVICE, has_units_row
 from cart_cli.data.kinds import Look, kind_of, look_of
 from cart_cli.data.numbers import number_values, settled_marks, spelling
 from cart_cli.data.sheet import Sheet
@@ -158,6 +159,6 @@ def _refuse_strays(sheet: Sheet, column: int, wanted: Look, remedy: str | None) 
             cause = f"is not a {wanted.name.lower()}. Correct it"
             cause += "" if remedy is None else f", or pass --na {argument(cells[row])}"
         advice = ""
-        if sheet.lines[row] == sheet.layout.start and not sheet.layout.sample.looks(Look.NUMBER, Look.DATE)[:1].any():
-            advice = " If this row holds units, delete it. If it is the real header, pass --skip."
+        if sheet.lines[row] == sheet.layout.start and has_units_row(sheet.layout.sample):
+            advice = f" {UNITS_ADVICE}"
         raise sheet.error(f"{quoted(cells[row])} {cause}{remedy or ''}.{advice}", column, row)

@@ -11,6 +11,7 @@ from cart_cli.data.cells import Cells
 from cart_cli.data.kinds import Look, look_of
 from cart_cli.model.arrays import Array, Bools
 
+UNITS_ADVICE = "If this row holds units, delete it. If it is the real header, pass --skip."
 _YEAR = re.compile(r"(?:1[6-9]|2[01])\d\d")
 
 
@@ -74,3 +75,11 @@ def guess_header(sample: Sample) -> bool | None:
         return True if words else None
     # Dates above columns of numbers name them.
     return bool((sample.looks(Look.DATE)[0] & sample.looks(Look.NUMBER)[1:].any(axis=0)).any())
+
+
+def has_units_row(sample: Sample) -> bool:
+    """Whether the first of these data rows has no number, but a word above a column that is otherwise all numbers."""
+    numbers, words = sample.looks(Look.NUMBER, Look.DATE), ~sample.looks(Look.NUMBER, Look.DATE, Look.GAP)
+    if len(sample.rows) < 2 or numbers[0].any():
+        return False
+    return bool((words[0] & numbers.any(axis=0) & ~words[1:].any(axis=0)).any())

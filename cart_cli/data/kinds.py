@@ -10,6 +10,7 @@ from cart_cli.data.dates import date_match
 from cart_cli.data.numbers import spelling
 from cart_cli.model.schema import Kind
 
+_SAMPLE = 1000
 _AMOUNT = r"[-+]?[$€£]?(?:[09]++(?:[.,' ]9++)*+|\.9++)"
 _MEASURE = re.compile(
     rf"{_AMOUNT}(?: +[^\s\d]{{1,12}}9?| ?°[CF]?|[kcmµ]?(?:[gmsl]|m[²³9])|[KMB]|[kKMGT][bB]|lbs?|oz|ft|in|h|min|-)"
@@ -52,6 +53,8 @@ def kind_of(cells: Cells) -> Kind:
     """Numbers or dates if 80% of the filled cells look so, even in a form that will be refused."""
     if not any(cells.words):
         return "number"
+    if len(cells.words) > 10 * _SAMPLE and _is_plainly_text(cells):
+        return "category"
     rows = dict.fromkeys(Look, 0.0)
     suffixes: dict[str, float] = {}
     counts = np.bincount(cells.shapes.codes, cells.counts).tolist()
@@ -69,3 +72,12 @@ def kind_of(cells: Cells) -> Kind:
     if not numbers + dates or 5 * (numbers + dates) < 4 * (len(cells.codes) - rows[Look.GAP]):
         return "category"
     return "number" if numbers >= dates else "date"
+
+
+def _is_plainly_text(cells: Cells) -> bool:
+    """Whether most of a sample is words. Free text has a shape to every row, and judging them all takes long."""
+    # Steps of the golden ratio fall in with no period that the rows may have.
+    rows = (np.arange(_SAMPLE) * 0.6180339887498949 % 1 * len(cells.codes)).astype(np.int64)
+    sample = Cells.distinct([cells[row] for row in rows.tolist()])
+    is_word = [look_of(shape) is Look.WORD and not _SUFFIXED.fullmatch(shape) for shape in sample.shapes.words]
+    return bool(np.array(is_word)[sample.shapes.codes][sample.codes].mean() > 0.6)

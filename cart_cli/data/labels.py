@@ -7,6 +7,7 @@ from decimal import Decimal
 import numpy as np
 
 from cart_cli.data.cells import Cells, is_gap
+from cart_cli.data.names import loose
 from cart_cli.model.arrays import Floats, Ints
 
 MISSING = -1
@@ -59,10 +60,10 @@ class Labels:
         return np.where(codes == MISSING, np.nan, codes)
 
 
-def case_twins(labels: Sequence[str]) -> tuple[str, str] | None:
-    """The first two labels that differ only in letter case."""
+def near_twins(labels: Sequence[str]) -> tuple[str, str] | None:
+    """The first two labels that differ only in letter case or width, spacing, or a final point."""
     seen: dict[str, str] = {}
     for label in labels:
-        if (twin := seen.setdefault(label.casefold(), label)) != label:
+        if (twin := seen.setdefault(" ".join(loose(label).rstrip(".").split()), label)) != label:
             return twin, label
     return None

@@ -8,7 +8,7 @@ from cart_cli.data.convert import Converter
 from cart_cli.data.crowding import MANY_LEVELS, crowding_text, is_id
 from cart_cli.data.gaps import TextGaps
 from cart_cli.data.kinds import kind_of
-from cart_cli.data.labels import MISSING, Labels, case_twins, ordered_labels
+from cart_cli.data.labels import MISSING, Labels, near_twins, ordered_labels
 from cart_cli.data.options import ReadOptions, Roles
 from cart_cli.data.roles import Assignment, assign_roles
 from cart_cli.data.rows import checked_weights, drop_unlabelled, drop_weightless, numeric_target
@@ -98,9 +98,9 @@ class _Training:
             row = cells.first_row(np.array(list(map(len, cells.words))) > limits.LABEL_LENGTH)
             message = f"this label is longer than the limit of {limits.LABEL_LENGTH:,} characters. {remedy}"
             raise self.sheet.error(message, column, row)
-        if twins := case_twins(labels):
-            name = quoted(self.names[column])
-            self.note(f"{self.file}: {listed(twins)} in {name} differ only in letter case, and are kept apart.")
+        if twins := near_twins(labels):
+            how = "only in letter case" if twins[0].casefold() == twins[1].casefold() else "only slightly"
+            self.note(f"{self.file}: {listed(twins)} in {quoted(self.names[column])} differ {how}, and are kept apart.")
         return labels
 
     def _folds(self) -> Ints | None:

@@ -75,6 +75,12 @@ def test_a_reading_by_default_holds_for_later_blocks(reader):
         values(reader, "x|z\n" + "1.234|z\n" * 600 + "|z\n" * 600 + "1,5|z\n", X)
 
 
+def test_a_row_of_units_gets_no_prediction(reader):
+    with pytest.raises(CartError, match="line 2: this row has words above columns of numbers"):
+        values(reader, "x,mass\n-,kg\n1,2\n", X)
+    assert values(reader, "x,mass\np,heavy\nq,2\n", Feature("x", "category", ("p", "q"))) == [[0, 1]]
+
+
 def test_ragged_rows_are_caught_in_columns_that_are_not_read(reader):
     with pytest.raises(CartError, match="line 302"):
         values(reader, "x,u,v\n" + "1,2,3\n" * 300 + "1,2\n1,2,3,4\n", X)

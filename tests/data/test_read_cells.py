@@ -124,6 +124,7 @@ def test_a_point_among_semicolons_is_in_doubt(reader):
         (["12A", "12C"], {}, ("12A", "12C")),
         (["TRUE", "FALSE", ""], {}, ("FALSE", "TRUE")),
         (["None", ""], {}, ("None",)),
+        (["1" + " " * 9000 + "%"], {}, ("1" + " " * 9000 + "%",)),
         (["é", " e\u0301 ", "E"], {}, ("E", "é")),
         (["10", "1.0", "02", "1", "NA"], {"categorical": ("x",)}, ("1", "02", "10")),
         ([str(2**64), str(2**64 + 1)], {"categorical": ("x",)}, (str(2**64), str(2**64 + 1))),
@@ -132,6 +133,15 @@ def test_a_point_among_semicolons_is_in_doubt(reader):
 )
 def test_levels_in_either_row_order(reader, cells, settings, levels):
     assert reader.column(cells, **settings)[0].levels == reader.column(cells[::-1], **settings)[0].levels == levels
+
+
+@pytest.mark.parametrize("parser", ["small"], indirect=True)
+def test_long_columns_are_judged_by_the_same_share(reader):
+    def cells(words_in_five):
+        return [f"w{row}" if row % 5 < words_in_five else row for row in range(11_000)]
+
+    assert '"w0" is not a number' in reader.refusal(table(cells(1)))
+    assert [reader.column(cells(share), features=("x",))[0].kind for share in (2, 4)] == ["category"] * 2
 
 
 def test_a_number_for_missing_matches_by_value(reader):

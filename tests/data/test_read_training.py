@@ -92,6 +92,8 @@ def test_crowding_columns_are_set_aside_unless_named(reader):
 def test_labels_that_differ_in_case_get_a_note(reader):
     assert reader.train("x,y\n1,Yes\n2,yes\n").schema.classes == ("Yes", "yes")
     assert reader.noted("letter case")
+    assert reader.train("x,y\n1,no.\n2,no\n").schema.classes == ("no", "no.")
+    assert reader.noted('"no", "no."', "slightly")
 
 
 def test_a_small_table_does_not_load_pandas(tmp_path):
