@@ -54,11 +54,13 @@ def random_table(rng, criterion, rows, gaps=0.0, categories=False):
     """Few distinct values and twin columns, so that scores tie all the time."""
     columns = []
     for _ in range(rng.randint(1, 4)):
-        form = rng.choice(["few", "few", "tenths", "distinct", "twin", *["levels"] * 3 * categories])
+        form = rng.choice(["few", "few", "tenths", "distinct", "flag", "twin", *["levels"] * 3 * categories])
         if form == "twin" and columns:
             column = [-value if isinstance(value, float) else value for value in rng.choice(columns)]
         elif form == "levels":
             column = rng.choices("abcde"[: rng.randint(1, 5)], k=rows)
+        elif form == "flag":
+            column = rng.choices(rng.sample([0.0, 1.0, 2.5], 2), [1, 4], k=rows)
         elif form == "distinct":
             column = [float(value) for value in rng.sample(range(100), rows)]
         else:

@@ -67,9 +67,7 @@ def prune(
         )
     sized = prune_saved(tree, settings, held_out)
     if sized.wanted > tree.leaves:
-        note(
-            f"That asks for more leaves than the file's {tree.leaves:,}, so the tree is unchanged. Use cart grow for more."
-        )
+        note(f"That needs more leaves than the file's {tree.leaves:,}, so the tree is unchanged. Grow it again.")
     else:
         for message in size_notes(sized.tree, sized.grown, verb="Read"):
             note(message)

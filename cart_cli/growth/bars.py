@@ -63,4 +63,4 @@ class FeatureBar:
         return hit
 
     def contenders(self, line: Ints, node: Ints, gain: Floats) -> Ints:
-        return Segments.of_runs(line * len(self.least) + node).starts
+        return Segments.of_runs(line * np.int64(len(self.least)) + node).starts

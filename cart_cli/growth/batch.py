@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cart_cli.growth.bars import Bar
-from cart_cli.growth.blocks import Block, Coded, Sorted, parts
+from cart_cli.growth.blocks import Block, Coded, Flags, Sorted, parts
 from cart_cli.growth.offers import Offers
-from cart_cli.growth.scan import scan_coded, scan_sorted
+from cart_cli.growth.scan import scan_coded, scan_flags, scan_sorted
 from cart_cli.growth.segments import Segments
 from cart_cli.growth.target import Target
 from cart_cli.growth.workers import Workers
@@ -30,7 +30,8 @@ class Batch:
     blocks: list[Block]
 
     def lookup(self, feature: Ints, places: Array) -> Floats:
-        return self.x.take(feature * self.x.shape[1] + self.rows.take(places))
+        values: Floats = self.x.take(feature * self.x.shape[1] + self.rows.take(places))
+        return values
 
     def sort_sparse_blocks(self, classes: int, workers: Workers) -> None:
         """A table of node × value pays only while its cells hold several rows each."""
@@ -48,6 +49,9 @@ class Batch:
         def offers(block: Block) -> Offers:
             if isinstance(block, Sorted):
                 return scan_sorted(target, block, bar, self.lookup)
+            if isinstance(block, Flags):
+                return scan_flags(target, block, bar)
             return categories(target, block) if block.values is None else scan_coded(target, block, bar)
 
-        return Offers.join(workers.map(offers, parts(self.blocks, self.segments.length)) or [Offers.none()])
+        pieces = [piece for block in self.blocks for piece in parts(block, self.segments.length)]
+        return Offers.join(workers.map(offers, pieces) or [Offers.none()])

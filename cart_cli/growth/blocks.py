@@ -1,6 +1,6 @@
 """Features in the form that a search reads, for the rows of one batch of nodes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -65,7 +65,7 @@ class Coded:
             assert block.ranks is not None
             codes = self.codes[lines]
             block.order[lines] = order = stable_order(codes + first, segments.count * self.width)
-            block.ranks[lines] = ranks = np.take_along_axis(codes, order, axis=1)
+            block.ranks[lines] = ranks = codes.take(order + np.arange(len(codes))[:, None] * segments.length)
             if self.gaps:
                 block.ranks[lines][ranks == self.width - 1] = np.iinfo(ranks.dtype).max
 
@@ -73,60 +73,24 @@ class Coded:
         return block
 
 
-Block = Sorted | Coded
+@dataclass(frozen=True)
+class Flags:
+    """Features with two values, one of them rare, such as one-hot columns. Only the rare entries are listed.
 
-
-def parts(blocks: list[Block], length: int) -> list[Block]:
-    """The same features, in pieces of the size for one call."""
-    pieces = ((block, chunks(len(block.features), length)) for block in blocks)
-    return [block.part(lines) if len(each) > 1 else block for block, each in pieces for lines in each]
-
-
-def divide(blocks: list[Block], length: int, groups: list[Ints], join: bool, workers: Workers) -> list[list[Block]]:
-    """Keep one or two groups of the batch's `length` places, each ascending. They form a batch each, or one if joined.
-
-    Each node's rows stay together and in order, so nothing is ever sorted again.
+    `values` (features, 2) holds each feature's rare value, then its common one. An entry's feature is in `lines`, and
+    its row in `places`. One node's entries come in order of feature, and those of one feature are consecutive.
     """
-    batches = [np.concatenate(groups)] if join else groups
-    # Numbering rows anew makes every later lookup local to a node, which is what keeps them in cache.
-    place = np.full(length, -1, np.int32)
-    boundary = len(groups[0])
-    for group, first in zip(groups, (0, boundary), strict=False):
-        place[group] = np.arange(first, first + len(group), dtype=np.int32)
 
-    def emptied(block: Block, size: int) -> Block:
-        shape = len(block.features), size
-        if isinstance(block, Coded):
-            return replace(block, codes=np.empty(shape, block.codes.dtype))
-        ranks = None if block.ranks is None else np.empty(shape, block.ranks.dtype)
-        return Sorted(block.features, np.empty(shape, np.int32), ranks, block.gaps)
+    features: Ints
+    values: Floats
+    lines: Array
+    places: Array
 
-    divided = [[emptied(block, len(batch)) for block in blocks] for batch in batches]
 
-    def move(task: tuple[int, slice]) -> None:
-        b, lines = task
-        old = blocks[b]
-        if isinstance(old, Coded):
-            for batch, made in zip(batches, divided, strict=True):
-                new = made[b]
-                assert isinstance(new, Coded)
-                old.codes[lines].take(batch, axis=1, out=new.codes[lines], mode="clip")
-            return
-        moved = place.take(old.order[lines], mode="clip").ravel()
-        for side, group in enumerate(groups):
-            new = divided[0 if join else side][b]
-            assert isinstance(new, Sorted)
-            # As unsigned, the -1 of a dropped row is past the boundary too.
-            kept = (
-                (moved >= boundary if side else moved.view(np.uint32) < boundary).nonzero()[0].reshape(-1, len(group))
-            )
-            first = boundary if side and join else 0
-            span = lines, slice(first, first + len(group))
-            moved.take(kept, out=new.order[span], mode="clip")
-            if side and not join:
-                new.order[span] -= boundary
-            if old.ranks is not None and new.ranks is not None:
-                old.ranks[lines].take(kept, out=new.ranks[span], mode="clip")
+Block = Sorted | Coded | Flags
 
-    workers.map(move, [(b, lines) for b, block in enumerate(blocks) for lines in chunks(len(block.features), length)])
-    return divided
+
+def parts(block: Block, length: int) -> list[Block]:
+    """The same features, in pieces of the size for one call."""
+    pieces = chunks(len(block.features), length)
+    return [block] if len(pieces) == 1 or isinstance(block, Flags) else [block.part(lines) for lines in pieces]

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
+from cart_cli.growth.lazy import lazy
 from cart_cli.model.arrays import Array, Bools, Floats, Ints
 from cart_cli.model.settings import CriterionName
 
@@ -16,7 +17,8 @@ Sums = Iterable[tuple[Ints, Ints]]
 class Sides:
     """The integer weights on the two sides of every cut. A side may be empty: the gain is then finite, and unused.
 
-    `allowed` says where both sides have enough rows. `most_rows` bounds the weights if they are plain counts of rows, and is 0 otherwise.
+    `allowed` says where both sides have enough rows. `most_rows` bounds the weights if they are plain counts of rows,
+    and is 0 otherwise.
     """
 
     def __init__(self, left: Ints, right: Ints, allowed: Bools, most_rows: int = 0) -> None:
@@ -25,18 +27,18 @@ class Sides:
         self.allowed = allowed
         self.most_rows = most_rows
 
-    @cached_property
+    @lazy
     def divisors(self) -> tuple[Floats, Floats]:
         left, right = self.left.astype(float), self.right.astype(float)
         return np.maximum(left, 1, out=left), np.maximum(right, 1, out=right)
 
-    @cached_property
+    @lazy
     def norm(self) -> Floats:
         """1 / (W_L·W_R·W)"""
         left, right = self.divisors
         return 1 / (left * right * (left + right))
 
-    @cached_property
+    @lazy
     def balance(self) -> Floats:
         """W / (W_L·W_R), or 0 where no cut is allowed."""
         left, right = self.divisors
@@ -45,7 +47,7 @@ class Sides:
         balance *= self.allowed
         return balance
 
-    @cached_property
+    @lazy
     def twice_inverse(self) -> tuple[Floats, Floats]:
         return 2 / self.divisors[0], 2 / self.divisors[1]
 
@@ -81,7 +83,8 @@ class Agreement(Criterion):
 
     def gain(self, sides: Sides, sums: Sums) -> Floats:
         ((left, right),) = sums
-        return (sides.left + sides.right + np.abs(left - right)) * 0.5
+        agreeing: Floats = (sides.left + sides.right + np.abs(left - right)) * 0.5
+        return agreeing
 
 
 class ClassCriterion(Criterion):
@@ -141,7 +144,8 @@ class Misclassification(ClassCriterion):
         return np.asarray(most[0] + most[1] - most[2], float)
 
     def slope(self, left: Floats, right: Floats) -> Floats:
-        return np.subtract(left == left.max(axis=0), right == right.max(axis=0), dtype=float)
+        slope: Floats = (left == left.max(axis=0)) * 1.0 - (right == right.max(axis=0))
+        return slope
 
 
 class Entropy(RunningCriterion):
@@ -160,7 +164,7 @@ class Entropy(RunningCriterion):
         def lost(left: Ints, right: Ints) -> Ints:
             return table.take(left + right) - table.take(left) - table.take(right)
 
-        return (lost(sides.left, sides.right) - _total(lost(*each) for each in sums)) * unit
+        return np.asarray((lost(sides.left, sides.right) - _total(lost(*each) for each in sums)) * unit)
 
     def slope(self, left: Floats, right: Floats) -> Floats:
         return np.log((left + 1e-3) / (right + 1e-3))

@@ -61,7 +61,8 @@ class Group:
         self.z, self.spread, self.features = self.z[node, terms], self.spread[node, terms], self.features[node, terms]
 
     def _moment(self, a: Floats, b: Floats) -> Floats:
-        return a @ (b * self.weight[:, None]).transpose(0, 2, 1)
+        moment: Floats = a @ (b * self.weight[:, None]).transpose(0, 2, 1)
+        return moment
 
     def least_squares(self) -> Floats:
         """The ridge direction (nodes, terms) that explains most of y, with its weak terms dropped one by one."""

@@ -7,10 +7,11 @@ import numpy as np
 
 from cart_cli.growth.bars import NodeBar
 from cart_cli.growth.batch import Batch
-from cart_cli.growth.blocks import Block, divide
+from cart_cli.growth.blocks import Block
 from cart_cli.growth.linear import improve_by_linear_splits
 from cart_cli.growth.objective import Objective
 from cart_cli.growth.offers import Offers, choose
+from cart_cli.growth.partition import divide
 from cart_cli.growth.routing import Router
 from cart_cli.growth.segments import Segments
 from cart_cli.growth.subsets import search_subsets

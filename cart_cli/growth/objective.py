@@ -129,7 +129,7 @@ class Classification(Objective):
             return np.bincount(cell, minlength=size).astype(float)
         # bincount adds one by one. The short leading parts add up exactly, or nearly, and the rest is tiny.
         leading = weights.astype(np.float32).astype(float)
-        return np.bincount(cell, leading, size) + np.bincount(cell, weights - leading, size)
+        return np.asarray(np.bincount(cell, leading, size) + np.bincount(cell, weights - leading, size), float)
 
     def describe(self, rows: Ints, segments: Segments) -> tuple[Floats, Callable[[], Target]]:
         label = self.y.take(rows)

@@ -65,4 +65,5 @@ def choose(group: Ints, rank: Ints, gain: Floats, tolerance: Floats) -> Ints:
     tied = (gain >= (best - tolerance)[group]).nonzero()[0]
     first = np.full(len(tolerance), np.iinfo(np.int64).max)
     np.minimum.at(first, group[tied], rank[tied] * len(gain) + tied)
-    return first[best > -np.inf] % max(len(gain), 1)
+    winners: Ints = first[best > -np.inf] % max(len(gain), 1)
+    return winners

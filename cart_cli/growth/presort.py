@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from cart_cli.growth.blocks import Block, Coded, Sorted
-from cart_cli.growth.workers import Workers, chunks
+from cart_cli.growth.blocks import Block, Coded, Flags, Sorted
+from cart_cli.growth.workers import CHUNK, Workers, chunks
 from cart_cli.model.arrays import Array, Bools, Floats, Ints
 from cart_cli.model.dataset import Dataset
 
@@ -14,6 +14,7 @@ from cart_cli.model.dataset import Dataset
 SMALL_TABLE = 1 << 15
 ROWS_PER_CODE = 32
 MOST_CODES = 4096
+RARE = 0.2  # The largest share of the rows that the rare value of a flag may have.
 
 
 def sort_values(x: Floats) -> tuple[Ints, Bools | None, Bools]:
@@ -23,7 +24,7 @@ def sort_values(x: Floats) -> tuple[Ints, Bools | None, Bools]:
     low_bits = (1 << length.bit_length()) - 1
     keys = (x + 0.0).view(np.int64)  # Adding 0 turns -0 into 0.
     missing = np.isnan(x)
-    gaps = missing.any(axis=1)
+    gaps = np.asarray(missing.any(axis=1))
     keys ^= (keys >> 63) & np.iinfo(np.int64).max  # Now the integers are ordered as the doubles are.
     if gaps.any():
         keys[missing] = np.iinfo(np.int64).max
@@ -76,7 +77,7 @@ def presort(dataset: Dataset, workers: Workers) -> list[Block]:
     for piece in pieces:
         alike[_form(piece)].append(piece)
     del pieces  # Each form's pieces are then freed as soon as they are stacked.
-    return [_stack(alike.pop(form)) for form in list(alike)]
+    return [block for form in list(alike) for block in _merged(alike.pop(form), workers)]
 
 
 def _leanest(features: Ints, table: Floats) -> list[Block]:
@@ -91,7 +92,7 @@ def _leanest(features: Ints, table: Floats) -> list[Block]:
         low, high = float(x[line].min()), float(x[line].max())
         if high - low < min(most, 256) and (x[line] == np.rint(x[line])).all():
             width = int(high - low) + 1
-            pieces.append(_coded(features[line], x[line] - low, width, low + np.arange(width)))
+            pieces.append(_coded(features[line], x[line] - low, width, np.arange(width, dtype=float) + low))
             rest[line] = False
     if not rest.any():
         return pieces
@@ -131,20 +132,35 @@ def _coded(feature: int, codes: Floats, count: int, values: Floats | None) -> Co
 
 
 def _form(block: Block) -> tuple[object, ...]:
-    return (
-        (block.gaps, block.ranks is None)
-        if isinstance(block, Sorted)
-        else (block.gaps, block.values is None, block.width)
-    )
+    """Features of one form can share a block."""
+    if isinstance(block, Sorted):
+        return block.gaps, block.ranks is None
+    assert isinstance(block, Coded)
+    two_valued = block.width == 2 and block.values is not None and not block.gaps
+    flag = two_valued and not RARE < np.count_nonzero(block.codes) / block.codes.size < 1 - RARE
+    return ("flag",) if flag else (block.gaps, block.values is None, block.width)
 
 
-def _stack(pieces: list[Block]) -> Block:
+def _merged(pieces: list[Block], workers: Workers) -> list[Block]:
     def stacked(name: str) -> Array | None:
         arrays = [getattr(piece, name) for piece in pieces]
-        return None if arrays[0] is None else np.concatenate(arrays)
+        return arrays[0] if arrays[0] is None or len(arrays) == 1 else np.concatenate(arrays)
 
-    first = pieces[0]
-    if len(pieces) == 1:
-        return first
-    names = ("order", "ranks") if isinstance(first, Sorted) else ("codes", "values")
-    return replace(first, **{name: stacked(name) for name in ("features", *names)})  # type: ignore[arg-type]
+    names = ["features", *(("order", "ranks") if isinstance(pieces[0], Sorted) else ("codes", "values"))]
+    block = replace(pieces[0], **dict(zip(names, workers.map(stacked, names), strict=True)))  # type: ignore[arg-type]
+    return _flags(block) if isinstance(block, Coded) and _form(pieces[0]) == ("flag",) else [block]
+
+
+def _flags(block: Coded) -> list[Block]:
+    """Blocks of about as many entries as the table has rows, or as make one call."""
+    assert block.values is not None
+    length = block.codes.shape[1]
+    ones = np.count_nonzero(block.codes, axis=1)
+    rare = (ones < length / 2).astype(np.uint8)
+    values = np.take_along_axis(block.values, np.column_stack([rare, 1 - rare]), axis=1)
+    share = np.minimum(ones, length - ones).cumsum() // (2 * max(length, CHUNK))
+    found: list[Block] = []
+    for some in np.split(np.arange(len(ones)), np.flatnonzero(np.diff(share)) + 1):
+        lines, places = np.divmod(np.flatnonzero(block.codes[some] == rare[some, None]), length)
+        found.append(Flags(block.features[some], values[some], lines.astype(np.int32), places.astype(np.int32)))
+    return found

@@ -19,15 +19,16 @@ def running_gain(
     before, after = _own_class(target, label, weight)
     real_weight = None if weight is None or sides.most_rows else weight.astype(float)
 
-    def score(side: int, same: Array, held: Ints) -> Floats:
-        steps = criterion.step(sides, real_weight, same, held - same)
-        if weight is not None and real_weight is None:
-            steps *= weight
-        return criterion.score(sides, segments.after(steps) if side else segments.upto(steps), side)
+    def steps(same: Array, held: Ints) -> Array:
+        added = criterion.step(sides, real_weight, same, held - same)
+        return added if weight is None or real_weight is not None else np.multiply(added, weight, out=added)
 
-    gain = score(0, before, segments.position if weight is None else sides.left - weight)
-    whole = gain.take(segments.last, axis=1)
-    gain += score(1, after, sides.right)
+    left, right = steps(before, segments.position if weight is None else sides.left - weight), steps(after, sides.right)
+    # A node's steps add up to the same in any order. With no gaps or weights, that is so for every feature at once.
+    totals = None if real_weight is not None else segments.sum(left if weight is not None else left[:1])
+    gain = criterion.score(sides, segments.upto(left, totals), 0)
+    whole = gain[: 1 if weight is None else None].take(segments.last, axis=1)
+    gain += criterion.score(sides, segments.after(right, totals), 1)
     return np.subtract(segments.spread(whole), gain, out=gain)
 
 
@@ -44,8 +45,7 @@ def _own_class(target: Target, label: Array, weight: Array | None) -> tuple[Arra
 
     def in_feature_order(values: Ints) -> Ints:
         placed = np.empty(label.size, np.int64)
-        for line, places in enumerate(by_class) if lines < 8 else [(slice(None), by_class)]:
-            placed[places] = values if values.ndim == 1 else values[line]
+        placed[by_class.ravel()] = np.broadcast_to(values, label.shape).ravel()
         return placed.reshape(label.shape)
 
     if weight is None:

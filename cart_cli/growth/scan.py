@@ -1,17 +1,17 @@
 """The scan of cuts along an order: the one search for thresholds, ordered levels, sums of features and surrogates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from cart_cli.growth.bars import Bar
-from cart_cli.growth.blocks import Coded, Sorted
+from cart_cli.growth.blocks import Coded, Flags, Sorted
 from cart_cli.growth.criteria import Agreement, RunningCriterion, Sides, SquaredError, Sums
 from cart_cli.growth.offers import Offers
 from cart_cli.growth.running import running_gain
 from cart_cli.growth.segments import Segments
-from cart_cli.growth.target import Cells, Target
+from cart_cli.growth.target import Table, Target
 from cart_cli.model.arrays import Array, Bools, Floats, Ints
 
 # From this many classes on, a sort by class costs less than a pass for each.
@@ -19,6 +19,15 @@ MANY_CLASSES = 4
 
 # Maps lines and places in the batch to values.
 Lookup = Callable[[Ints, Array], Floats]
+
+
+@dataclass
+class _Cells:
+    """Groups of rows in order, as in a `Table`. None stands for 1 in `rows`, and for `rows` in `weight`."""
+
+    rows: Array | None
+    weight: Array | None
+    sums: Iterable[Array]
 
 
 @dataclass
@@ -51,7 +60,7 @@ class Cuts:
         return line[kept], position[kept], segment[kept], gains[kept], flipped
 
 
-def _sides(target: Target, segments: Segments, cells: Cells) -> Sides:
+def _sides(target: Target, segments: Segments, cells: _Cells) -> Sides:
     sides = target.whole_sides if cells.rows is None else target.sides(*segments.split(cells.rows))
     return sides if cells.weight is None else Sides(*segments.split(cells.weight), sides.allowed)
 
@@ -61,7 +70,7 @@ def _cuts(segments: Segments, sides: Sides, gain: Floats, flipped: Bools | None 
     return Cuts(segments, gain, sides.allowed, flipped)
 
 
-def scan_cells(target: Target, segments: Segments, cells: Cells) -> Cuts:
+def _scan(target: Target, segments: Segments, cells: _Cells) -> Cuts:
     """Score the cut after every cell."""
     sides = _sides(target, segments, cells)
     if target.centred and cells.rows is None:
@@ -74,6 +83,10 @@ def scan_cells(target: Target, segments: Segments, cells: Cells) -> Cuts:
         sums = list(sums)
         flipped = sums[0][0] < sums[0][1]
     return _cuts(segments, sides, target.criterion.gain(sides, sums), flipped)
+
+
+def scan_table(target: Target, segments: Segments, table: Table) -> Cuts:
+    return _scan(target, segments, _Cells(table.rows, None if target.weight is None else table.weight, table.sums))
 
 
 def scan_sorted(target: Target, block: Sorted, bar: Bar, lookup: Lookup) -> Offers:
@@ -89,18 +102,18 @@ def scan_sorted(target: Target, block: Sorted, bar: Bar, lookup: Lookup) -> Offe
     weight = None if target.weight is None else gather(target.weight)
     if target.label is None:
         assert target.value is not None
-        cuts = scan_cells(target, segments, Cells(rows, weight, [gather(target.value)]))
+        cuts = _scan(target, segments, _Cells(rows, weight, [gather(target.value)]))
     else:
         label = target.label.take(order, mode="clip")
         each = rows if weight is None else weight
-        cells = Cells(
+        cells = _Cells(
             rows, weight, (label == k if each is None else (label == k) * each for k in range(target.classes))
         )
         if target.classes >= MANY_CLASSES and isinstance(target.criterion, RunningCriterion):
             sides = _sides(target, segments, cells)
             cuts = _cuts(segments, sides, running_gain(target, target.criterion, sides, label, each))
         else:
-            cuts = scan_cells(target, segments, cells)
+            cuts = _scan(target, segments, cells)
 
     if block.ranks is not None:
         distinct = np.zeros(order.shape, bool)
@@ -117,17 +130,15 @@ def scan_coded(target: Target, block: Coded, bar: Bar) -> Offers:
     """Each value of each node is a cell, whether it has rows or not."""
     assert block.values is not None
     lines, nodes, width = len(block.features), target.segments.count, block.width
-    held, cells = target.tabulate(block.cells(target.segments), lines * nodes * width)
+    held, table = target.tabulate(block.cells(target.segments), lines * nodes * width)
     kept = width - block.gaps
     if kept < 2:
         return Offers.none()
 
-    def shaped(table: Array) -> Array:
-        return table.reshape(-1, width)[:, :kept].reshape(lines, -1)
+    def shaped(values: Ints) -> Ints:
+        return values.reshape(-1, width)[:, :kept].reshape(*values.shape[:-1], lines, -1)
 
-    assert cells.rows is not None
-    cells = Cells(shaped(cells.rows), None if cells.weight is None else shaped(cells.weight), map(shaped, cells.sums))
-    cuts = scan_cells(target, Segments(np.full(nodes, kept)), cells)
+    cuts = scan_table(target, Segments(np.full(nodes, kept)), table.map(shaped))
     occupied = shaped(held) > 0
     cuts.forbid(unless=occupied)
     line, position, node, gain, flipped = cuts.near_best(bar)
@@ -135,3 +146,23 @@ def scan_coded(target: Target, block: Coded, bar: Bar) -> Offers:
     following = filled[filled.searchsorted(line * cuts.segments.length + position, side="right")]
     low, high = block.values[line, position % kept], block.values[line, following % kept]
     return Offers.of_cuts(node, block.features[line], gain, low, high, flipped)
+
+
+def scan_flags(target: Target, block: Flags, bar: Bar) -> Offers:
+    """A flag has one cut in each node that holds its rare value, and the common side is what is left."""
+    if not len(block.places):
+        return Offers.none()
+    node = target.segments.index.take(block.places)
+    runs = Segments.of_runs(node * len(block.features) + block.lines)
+    line, node = block.lines.take(runs.starts), node.take(runs.starts)
+    _, rare = target.tabulate(runs.index, runs.count, block.places)
+    common = target.totals.take(node).map(np.subtract, rare)
+    gain, allowed = target.gain(rare, common)
+    kept = allowed.nonzero()[0]
+    kept = kept[bar.contenders(line[kept], node[kept], gain[kept])]
+    first, second = block.values[line[kept]].T
+    flipped = ((rare.sums[0, kept] < common.sums[0, kept]) == (first < second)) & isinstance(
+        target.criterion, Agreement
+    )
+    low, high = np.minimum(first, second), np.maximum(first, second)
+    return Offers.of_cuts(node[kept], block.features[line[kept]], gain[kept], low, high, flipped)

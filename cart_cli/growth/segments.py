@@ -1,9 +1,8 @@
 """Consecutive runs along the last axis of an array, one for each node."""
 
-from functools import cached_property
-
 import numpy as np
 
+from cart_cli.growth.lazy import lazy
 from cart_cli.model.arrays import Array, Floats, Ints, offsets
 
 # Integer sums are scaled to stay below 2**SUM_BITS, which leaves int64 room for rounding and for a difference.
@@ -28,18 +27,18 @@ class Segments:
         np.not_equal(keys[1:], keys[:-1], out=edge[1:-1])
         return cls(np.diff(edge.nonzero()[0]))
 
-    @cached_property
+    @lazy
     def index(self) -> Ints:
         """The segment of each position."""
         return np.arange(self.count).repeat(self.sizes)
 
-    @cached_property
+    @lazy
     def position(self) -> Ints:
         """How many positions of its segment come before each."""
         position: Ints = np.arange(self.length) - self.spread(self.starts)
         return position
 
-    @cached_property
+    @lazy
     def split_sizes(self) -> tuple[Ints, Ints]:
         """What `split` gives for an array of ones."""
         left = self.position + 1
@@ -58,37 +57,37 @@ class Segments:
     def min(self, values: Array) -> Array:
         return np.minimum.reduceat(values, self.starts, axis=-1)
 
-    def upto(self, values: Array) -> Array:
-        """The sum of each position and those before it in its segment."""
+    def upto(self, values: Array, totals: Array | None = None) -> Array:
+        """The sum of each position and those before it in its segment. `values` is overwritten."""
         if values.dtype.kind == "f":
             return self._in_integers(values, later=False)
-        sums = values.cumsum(axis=-1, dtype=np.int64)  # It may wrap around, and differences are still exact.
-        return sums if self.count == 1 else self._restart(sums)
+        if self.count > 1:  # Taking each segment's total off the next one's first value starts the sum afresh.
+            values[..., self.starts[1:]] -= (self.sum(values) if totals is None else totals)[..., :-1]
+        return values.cumsum(axis=-1, out=values)
 
-    def after(self, values: Array) -> Array:
-        """The sum of the later positions in each one's segment."""
+    def after(self, values: Array, totals: Array | None = None) -> Array:
+        """The sum of the later positions in each one's segment. `values` is overwritten."""
         if values.dtype.kind == "f":
             return self._in_integers(values, later=True)
-        sums = values.cumsum(axis=-1, dtype=np.int64)
-        return np.subtract(self.spread(sums.take(self.last, axis=-1)), sums, out=sums)
+        values[..., self.starts] -= self.sum(values) if totals is None else totals
+        return np.negative(values.cumsum(axis=-1, out=values), out=values)
 
     def split(self, values: Array) -> tuple[Ints, Ints]:
-        """`upto` and `after` of integers, at once."""
-        sums = values.cumsum(axis=-1, dtype=np.int64)
-        right = self.spread(sums.take(self.last, axis=-1)) - sums
-        return (sums if self.count == 1 else self._restart(sums)), right
-
-    def _restart(self, sums: Ints) -> Ints:
-        earlier = sums.take(self.starts - 1, axis=-1)
-        earlier[..., 0] = 0
-        sums -= self.spread(earlier)
-        return sums
+        """`upto` and `after` of integers or booleans, which are left as they are."""
+        left = values.astype(np.int64)
+        if self.count == 1:
+            left.cumsum(axis=-1, out=left)
+            return left, left[..., -1:] - left
+        totals = self.sum(left)
+        left, right = self.upto(left, totals), self.spread(totals)
+        right -= left
+        return left, right
 
     def _in_integers(self, values: Floats, later: bool) -> Floats:
         """Sum doubles ≥ 0 as whole and fractional parts: rounding would leak from a heavy segment into a light one."""
         running = self.after if later else self.upto
         scale = self.spread(scale_to_integers(self.sum(values)))
-        scaled = values * scale
+        scaled = np.multiply(values, scale, out=values)
         whole = scaled.astype(np.int64)
         scaled -= whole
         scaled *= 2.0**32
@@ -109,7 +108,7 @@ def stable_order(keys: Array, limit: int) -> Ints:
     length = keys.shape[-1]
     bits = length.bit_length()
     dtype = np.int32 if limit << bits <= 2**31 else np.int64
-    packed = keys.astype(dtype)
+    packed: Array = keys.astype(dtype)
     packed <<= bits
     packed |= np.arange(length, dtype=dtype)
     packed.sort()

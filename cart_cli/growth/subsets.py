@@ -1,18 +1,18 @@
 """Splits of categories: x in A."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from cart_cli.growth.blocks import Coded
-from cart_cli.growth.criteria import ClassCriterion, Sides
+from cart_cli.growth.criteria import ClassCriterion
+from cart_cli.growth.lazy import lazy
 from cart_cli.growth.offers import Offers, choose
-from cart_cli.growth.scan import scan_cells
+from cart_cli.growth.scan import scan_table
 from cart_cli.growth.segments import Segments, stable_order
-from cart_cli.growth.target import Cells, Target
+from cart_cli.growth.target import Table, Target
 from cart_cli.growth.workers import chunks
-from cart_cli.model.arrays import Array, Bools, Floats, Ints, Ragged, ranges
+from cart_cli.model.arrays import Bools, Floats, Ints, Ragged, ranges
 from cart_cli.model.settings import TIE
 
 MOST_LEVELS_IN_FULL = 12
@@ -31,9 +31,7 @@ class LevelTable:
     node: Ints
     feature: Ints
     level: Ints
-    rows: Ints
-    weight: Ints
-    sums: Ints  # (statistics, cells)
+    cells: Table
 
     @classmethod
     def of(cls, target: Target, block: Coded) -> "LevelTable":
@@ -47,28 +45,25 @@ class LevelTable:
             runs = Segments.of_runs(keys)
             cell.ravel()[order], keys = runs.index, keys[runs.starts]
         _, cells = target.tabulate(cell, len(keys))
-        assert cells.rows is not None
         held = cells.rows.nonzero()[0]
         if block.gaps:
             held = held[keys[held] % block.width < block.width - 1]
         pair, level = np.divmod(keys[held], block.width)
         segments = Segments.of_runs(pair)
         line, node = np.divmod(pair[segments.starts], target.segments.count)
-        weight = cells.rows if cells.weight is None else cells.weight
-        sums = np.asarray(cells.sums).take(held, axis=1)
-        return cls(segments, node, block.features[line], level, cells.rows[held], weight[held], sums)
+        return cls(segments, node, block.features[line], level, cells.take(held))
 
-    @cached_property
+    @lazy
     def means(self) -> Floats:
-        return self.sums / self.weight
+        return self.cells.sums / self.cells.weight
 
     def cells_of(self, pairs: Ints) -> Ints:
         return ranges(self.segments.starts[pairs], self.segments.sizes[pairs])
 
     def only(self, pairs: Ints) -> "LevelTable":
         cells = self.cells_of(pairs)
-        per_cell = (values.take(cells, axis=-1) for values in (self.level, self.rows, self.weight, self.sums))
-        return LevelTable(Segments(self.segments.sizes[pairs]), self.node[pairs], self.feature[pairs], *per_cell)
+        segments = Segments(self.segments.sizes[pairs])
+        return LevelTable(segments, self.node[pairs], self.feature[pairs], self.level[cells], self.cells.take(cells))
 
     def offers(self, pairs: Ints, gain: Floats, left: Bools) -> Offers:
         levels = Ragged(self.segments.index, self.level, left.astype(float), self.segments.count)
@@ -103,7 +98,9 @@ def _keys(table: LevelTable, values: Floats) -> Ints:
     """Values as integers below 2**38, coarse enough that equal means stay equal whatever their rounding."""
     segments = table.segments
     # Noise in a mean is below 1: one unit of the integer statistic. That bound keeps it from ordering equal means.
-    reach = np.maximum(segments.max(np.abs(values)), 2.0**48 / segments.sum(table.weight) * (len(table.sums) == 1))
+    reach = np.maximum(
+        segments.max(np.abs(values)), 2.0**48 / segments.sum(table.cells.weight) * (len(table.cells.sums) == 1)
+    )
     return np.rint(values / segments.spread(np.maximum(reach, 1e-300)) * 2.0**36).astype(np.int64) + 2**37
 
 
@@ -111,8 +108,7 @@ def _best_cut(target: Target, table: LevelTable, keys: Ints, keep_ties: bool = F
     """Try the cuts of the levels in order of their keys. With `keep_ties`, equal keys part only if all are equal."""
     segments = table.segments
     order = (segments.index << 38 | keys).argsort(kind="stable")
-    weight = None if target.weight is None else table.weight[order]
-    cuts = scan_cells(target, segments, Cells(table.rows[order], weight, (each[order] for each in table.sums)))
+    cuts = scan_table(target, segments, table.cells.take(order))
     if keep_ties:
         keys = keys[order]
         cuts.forbid(unless=(keys != np.roll(keys, -1)) | segments.spread(keys[segments.starts] == keys[segments.last]))
@@ -129,15 +125,18 @@ def _best_cut(target: Target, table: LevelTable, keys: Ints, keep_ties: bool = F
 def _every_subset(target: Target, table: LevelTable) -> Found:
     """All segments have the same number of levels. Subset s holds the first, and level i + 1 if bit i of s is set."""
     pairs, size = table.segments.count, int(table.segments.sizes[0])
-    cells: Array = np.vstack([table.rows, table.weight, table.sums]).reshape(-1, pairs, size)
-    left = np.empty((len(cells), pairs, 1 << size - 1), np.int64)
-    left[..., 0] = cells[..., 0]
-    for bit in range(size - 1):
-        np.add(left[..., : 1 << bit], cells[..., bit + 1, None], out=left[..., 1 << bit : 2 << bit])
-    right = left[..., -1:] - left
-    sides = Sides(left[1], right[1], target.sides(left[0], right[0]).allowed, target.most_rows)
-    gain = target.criterion.gain(sides, zip(left[2:], right[2:], strict=True))
-    gain[~sides.allowed] = -np.inf
+
+    def subset_sums(values: Ints) -> Ints:
+        values = values.reshape(*values.shape[:-1], pairs, size)
+        sums = np.empty((*values.shape[:-1], 1 << size - 1), np.int64)
+        sums[..., 0] = values[..., 0]
+        for bit in range(size - 1):
+            np.add(sums[..., : 1 << bit], values[..., bit + 1, None], out=sums[..., 1 << bit : 2 << bit])
+        return sums
+
+    left = table.cells.map(subset_sums)
+    gain, allowed = target.gain(left, left.map(lambda sums: sums[..., -1:] - sums))
+    gain[~allowed] = -np.inf
     subset = (gain >= (gain.max(axis=1) - TIE * target.score[table.node])[:, None]).argmax(axis=1)
     side = (2 * subset[:, None] + 1) >> np.arange(size) & 1
     return gain[np.arange(pairs), subset], side.ravel() > 0
@@ -149,8 +148,8 @@ def _heuristic(target: Target, table: LevelTable) -> Found:
     The directions are the first principal component (Coppersmith, Hong and Hosking, 1999) and each of the commonest
     classes alone. Each cut found, and at last the best, then gives another: the one in which its gain rises fastest.
     """
-    segments, classes = table.segments, len(table.sums)
-    totals = segments.sum(table.sums)
+    segments, classes = table.segments, len(table.cells.sums)
+    totals = segments.sum(table.cells.sums)
     centred = table.means - segments.spread(totals / totals.sum(axis=0))
     # A slight tilt, so that levels tie only if their shares are the same.
     tilt = np.sqrt(np.arange(2.0, classes + 2))[:, None] % 1 * 1e-4
@@ -173,12 +172,12 @@ def _heuristic(target: Target, table: LevelTable) -> Found:
 
     def refine(side: Bools) -> None:
         assert isinstance(target.criterion, ClassCriterion)
-        inside = segments.sum(table.sums * side)
+        inside = segments.sum(table.cells.sums * side)
         attempt(target.criterion.slope(*(each / np.maximum(each.sum(axis=0), 1) for each in (inside, totals - inside))))
 
     component = np.broadcast_to(tilt, totals.shape)
     for _ in range(POWER_ITERATIONS):
-        component = normalised(segments.sum(centred * (project(component) * table.weight)))
+        component = normalised(segments.sum(centred * (project(component) * table.cells.weight)))
     refine(attempt(component))
     for common in np.argsort(-totals, axis=0, kind="stable")[:CLASSES_TRIED_ALONE]:
         refine(attempt((np.arange(classes)[:, None] == common).astype(float)))

@@ -11,7 +11,7 @@ from cart_cli.growth.segments import Segments
 from cart_cli.growth.subsets import LevelTable
 from cart_cli.growth.target import Target, integer_weights
 from cart_cli.growth.workers import Workers
-from cart_cli.model.arrays import Bools, Floats, Ints
+from cart_cli.model.arrays import Array, Bools, Floats, Ints
 from cart_cli.model.settings import TIE
 
 LEAST_VOTERS = 2
@@ -24,7 +24,7 @@ class Vote:
     def __init__(self, segments: Segments, weights: Floats | None, left: Bools, voter: Bools) -> None:
         weight, _ = integer_weights(weights, segments)
         self.voter, self.weighted = voter, weight is not None
-        self.weight = voter if weight is None else weight * voter
+        self.weight: Array = voter if weight is None else weight * voter
         self.for_left = self.weight * left
         self.total, to_left = segments.sum(self.weight), segments.sum(self.for_left)
         self.majority_left = to_left >= (self.total - to_left) * (1 - TIE)
@@ -45,13 +45,13 @@ def find_surrogates(batch: Batch, vote: Vote, chosen: Ints, most: int, workers: 
 
     def by_level(target: Target, block: Coded) -> Offers:
         table = LevelTable.of(target, block)
-        segments, (lead,) = table.segments, table.sums
+        segments, (rows, weight, (lead,)) = table.segments, table.cells
         if not segments.count:
             return Offers.none()
-        tied = np.abs(lead) <= TIE * table.weight
+        tied = np.abs(lead) <= TIE * weight
         left = np.where(tied, segments.spread(vote.majority_left[table.node]), lead > 0)
-        agreeing = segments.sum((table.weight + np.where(left, lead, -lead)) // 2).astype(float)
-        voters = np.minimum(segments.sum(table.rows * left), segments.sum(table.rows * ~left))
+        agreeing = segments.sum((weight + np.where(left, lead, -lead)) // 2).astype(float)
+        voters = np.minimum(segments.sum(rows * left), segments.sum(rows * ~left))
         return table.offers(np.flatnonzero((voters >= LEAST_VOTERS) & (agreeing > needed[table.node])), agreeing, left)
 
     offers = batch.search(target, FeatureBar(tolerance, needed), by_level, workers)

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from cart_cli.errors import CartError
-from cart_cli.growth.blocks import Block, divide
+from cart_cli.growth.blocks import Block
 from cart_cli.growth.grower import Grower, Progress
 from cart_cli.growth.objective import Objective, objective_for
+from cart_cli.growth.partition import divide
 from cart_cli.growth.presort import presort
 from cart_cli.growth.workers import CHUNK, SERIAL, Workers
 from cart_cli.learn.held_out import assign_folds, fold_errors, tested, with_held_out

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from cart_cli.model.arrays import Bools, Floats, Ints, offsets, ranges
+from cart_cli.model.arrays import Array, Bools, Floats, Ints, offsets, ranges
 from cart_cli.model.settings import TIE
 from cart_cli.model.tree import Pruning, Splits, Tree, right_children
 
@@ -73,7 +73,8 @@ def _branch_alphas(tree: Tree, saving: Floats, levels: list[Ints]) -> tuple[Floa
     for nodes in reversed(levels):
         place[nodes] = np.arange(len(nodes))
         owner = place[tree.parent[below]].take(owner)
-        mean, kept = saving[nodes], np.ones(len(nodes))
+        mean = saving[nodes]
+        kept: Array = np.ones(len(nodes))
         taken = (rate > mean.take(owner)).nonzero()[0]
         while len(taken):
             mine = owner[taken]

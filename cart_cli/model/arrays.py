@@ -23,7 +23,8 @@ def offsets(sizes: Array) -> Ints:
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """The indices of several slices, one after another."""
     bounds = offsets(sizes)
-    return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(sizes)
+    indices: Ints = np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(sizes)
+    return indices
 
 
 @dataclass(frozen=True)

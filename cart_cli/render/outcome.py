@@ -35,7 +35,7 @@ def size_notes(tree: Tree, grown: int, verb: str = "Grew") -> Iterator[str]:
 
 def detour_notes(unknown_level: int, majority: int) -> Iterator[str]:
     if unknown_level:
-        yield f"{counted(unknown_level, 'row')} had a level unknown to a split on the way, and counted as missing there."
+        yield f"{counted(unknown_level, 'row')} had a level unknown to a split on the way, where it is missing."
     if majority:
         yield (
             f"{counted(majority, 'row')} could not answer a split and took its majority side. "

@@ -12,6 +12,7 @@ def path(request, monkeypatch):
     if request.param == "coded":
         monkeypatch.setattr(batch, "CELLS_PER_ROW", 1000)
     if request.param == "divided":
+        monkeypatch.setattr(presort, "RARE", 0.5)
         monkeypatch.setattr(workers, "CHUNK", 8)
         monkeypatch.setattr(grower, "CHUNK", 8)
     return request.param
