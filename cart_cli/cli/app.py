@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cart_cli import __version__
+from cart_cli.cli.help import Command, Group
 
 COMMANDS = ("grow", "show", "prune", "evaluate", "predict", "export", "best-split")
 
@@ -31,7 +32,7 @@ def _root(
 
 
 def _epilog(examples: list[tuple[str, str]]) -> str:
-    return "Examples:\n\n" + "\n\n".join(f"{purpose}:\n  {command}" for purpose, command in examples)
+    return "".join(f"\n  # {purpose}\n  {command}\n" for purpose, command in examples)
 
 
 def build_app(arguments: list[str]) -> typer.Typer:
@@ -40,12 +41,14 @@ def build_app(arguments: list[str]) -> typer.Typer:
         name="cart",
         callback=_root,
         epilog=_epilog(EXAMPLES),
+        cls=Group,
+        rich_markup_mode=None,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
         function = name.replace("-", "_")
         module = import_module(f"cart_cli.cli.{function}")
-        app.command(name, epilog=_epilog(module.EXAMPLES))(getattr(module, function))
+        app.command(name, cls=Command, epilog=_epilog(module.EXAMPLES))(getattr(module, function))
     return app

@@ -30,7 +30,7 @@ def best_split(
     quiet: Quiet = False,
     reading: ReadOptions,
 ) -> None:
-    """Find the threshold on one feature that leaves the least squared error."""
+    """Find one feature's threshold with the least squared error."""
     check_output(output, [x, y])
 
     from cart_cli.data.lists import read_pairs

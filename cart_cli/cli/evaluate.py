@@ -24,11 +24,11 @@ def evaluate(
     quiet: Quiet = False,
     reading: ReadOptions,
 ) -> None:
-    """Measure how well a tree predicts a table whose targets are known."""
+    """Measure how well a tree predicts known targets."""
     check_output(output, [tree_file, data])
 
     from cart_cli.cli.trees import load_tree
-    from cart_cli.data.applying import read_labelled
+    from cart_cli.data.applying import Needs, read_labelled
     from cart_cli.learn.metrics import measure
     from cart_cli.learn.predict import Predictor
     from cart_cli.render.outcome import detour_notes
@@ -36,7 +36,7 @@ def evaluate(
 
     note = notes(quiet)
     tree = load_tree(tree_file, note)
-    dataset = read_labelled(data, reading, tree, weights, note)
+    dataset = read_labelled(data, reading, Needs.of_tree(tree), weights, note)
     predictor = Predictor(tree)
     metrics = measure(tree, dataset, predictor.leaves(dataset.x))
     for remark in detour_notes(predictor.unknown_level, predictor.majority):

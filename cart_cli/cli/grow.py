@@ -112,7 +112,7 @@ def grow(
 
     from cart_cli.cli.progress import progress_bar
     from cart_cli.cli.trees import emit_tree
-    from cart_cli.data.applying import read_labelled
+    from cart_cli.data.applying import Needs, read_labelled
     from cart_cli.data.costs import parse_priors, read_loss
     from cart_cli.data.training import read_training
     from cart_cli.learn.fit import fit
@@ -140,7 +140,7 @@ def grow(
         fold_column=fold_column,
         seed=seed,
     )
-    held_out = None if test is None else (lambda tree: read_labelled(test, reading, tree, weights, note))
+    held_out = None if test is None else read_labelled(test, reading, Needs.everything(dataset.schema), weights, note)
     with progress_bar("Growing", quiet) as progress:
         sized = fit(dataset, settings, held_out, reading.threads, progress)
     del dataset

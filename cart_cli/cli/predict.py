@@ -44,7 +44,7 @@ def predict(
     check_output(output, [tree_file, data])
 
     from cart_cli.cli.trees import load_tree
-    from cart_cli.data.applying import stream_rows
+    from cart_cli.data.applying import Needs, stream_rows
     from cart_cli.learn.predict import Predictor
     from cart_cli.render.outcome import detour_notes
     from cart_cli.render.predictions import PredictionTable
@@ -55,7 +55,7 @@ def predict(
         raise UsageError("--proba is for classification, and this is a regression tree.")
     terminal = output in (None, "-") and sys.stdout.isatty()
     predictor, table = Predictor(tree), PredictionTable(tree, proba, leaf, path, verbatim, terminal)
-    blocks = stream_rows(data, reading, tree, tuple(keep or ()), keep_all, note)
+    blocks = stream_rows(data, reading, Needs.of_tree(tree), tuple(keep or ()), keep_all, note)
     write_text(output, (table.text(predictor.leaves(rows.x), rows.kept) for rows in blocks))
     for remark in detour_notes(predictor.unknown_level, predictor.majority):
         note(remark)

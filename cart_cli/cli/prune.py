@@ -57,9 +57,9 @@ def prune(
     settings = replace(tree.settings, prune=rule or "none", alpha=alpha, leaves=leaves)
     held_out = None
     if test is not None:
-        from cart_cli.data.applying import read_labelled
+        from cart_cli.data.applying import Needs, read_labelled
 
-        held_out = read_labelled(test, reading, tree, settings.weights, note)
+        held_out = read_labelled(test, reading, Needs.of_tree(tree), settings.weights, note)
         settings = replace(settings, folds=None, fold_column=None)
     elif rule is not None and not (tree.pruning and tree.pruning.held_out):
         raise CartError(

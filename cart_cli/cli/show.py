@@ -43,7 +43,7 @@ def show(
     output: Output = None,
     quiet: Quiet = False,
 ) -> None:
-    """Draw a tree, or show one node, the importance of the features or the pruning sequence."""
+    """Draw a tree, one node, the importances or the pruning table."""
     from cart_cli.cli.display import print_tree, screen_for, write_lines
     from cart_cli.cli.trees import load_tree
     from cart_cli.data.source import source_name

@@ -30,6 +30,25 @@ from cart_cli.model.tree import Tree
 
 
 @dataclass(frozen=True)
+class Needs:
+    """The features that a table must have, and all those that are read if it has them."""
+
+    schema: Schema
+    required: list[int]
+    useful: list[int]
+
+    @classmethod
+    def of_tree(cls, tree: Tree) -> "Needs":
+        return cls(tree.schema, *(tree.features_asked(surrogates).tolist() for surrogates in (False, True)))
+
+    @classmethod
+    def everything(cls, schema: Schema) -> "Needs":
+        """For a tree that is not grown yet."""
+        every = list(range(len(schema.features)))
+        return cls(schema, every, every)
+
+
+@dataclass(frozen=True)
 class Rows:
     """x (features, rows) is coded as in a dataset, with NaN for features that are not read. `kept` is as typed."""
 
@@ -38,11 +57,11 @@ class Rows:
 
 
 def stream_rows(
-    path: str, options: ReadOptions, tree: Tree, keep: tuple[str, ...], keep_all: bool, note: Note
+    path: str, options: ReadOptions, needs: Needs, keep: tuple[str, ...], keep_all: bool, note: Note
 ) -> Iterator[Rows]:
     """A block of rows at a time, and at least one block."""
-    with open_table(path, options, note, partial(_has_header, tree), once=True) as table:
-        layout, features = table.layout, _Features(table, tree)
+    with open_table(path, options, note, partial(_has_header, needs), once=True) as table:
+        layout, features = table.layout, _Features(table, needs)
         kept = table.names.find_all(keep, "--keep")
         if keep_all:
             kept = [c for c in range(len(layout.names)) if c in features.columns or not layout.looks_spare(c)]
@@ -60,11 +79,11 @@ def stream_rows(
             yield Rows(x, {layout.names[column]: typed[column] for column in kept})
 
 
-def read_labelled(path: str, options: ReadOptions, tree: Tree, weights: str | None, note: Note) -> Dataset:
+def read_labelled(path: str, options: ReadOptions, needs: Needs, weights: str | None, note: Note) -> Dataset:
     """The features and the target. Classes that the tree never saw follow its own."""
-    schema = tree.schema
-    with open_table(path, options, note, partial(_has_header, tree)) as table:
-        features = _Features(table, tree)
+    schema = needs.schema
+    with open_table(path, options, note, partial(_has_header, needs)) as table:
+        features = _Features(table, needs)
         target = table.names.find(schema.target, "the tree, as its target,")
         weight = None if weights is None else table.names.find(weights, "--weights")
         others = {target} if weight is None else {target, weight}
@@ -80,10 +99,10 @@ def read_labelled(path: str, options: ReadOptions, tree: Tree, weights: str | No
         return Dataset(schema, features.encode(sheet), y, checked_weights(sheet, weight))
 
 
-def _has_header(tree: Tree, sample: Sample) -> bool | None:
+def _has_header(needs: Needs, sample: Sample) -> bool | None:
     """The tree's own names settle what a table alone leaves in doubt."""
-    features, first = tree.schema.features, sample.rows[0]
-    needed = {loose(features[index].name) for index in tree.features_asked(surrogates=False)}
+    features, first = needs.schema.features, sample.rows[0]
+    needed = {loose(features[index].name) for index in needs.required}
     named = bool(needed) and needed <= set(map(loose, first))
     if not all(feature.name.isdecimal() for feature in features):
         return named or guess_header(sample)
@@ -115,12 +134,12 @@ def _classes(sheet: Sheet, target: int, schema: Schema) -> tuple[Schema, Ints]:
 class _Features:
     """The columns of a table that a tree asks about. `columns` maps each to its feature's index."""
 
-    def __init__(self, table: Table, tree: Tree):
-        self._features, self.converter = tree.schema.features, Converter(table)
-        needed = set(tree.features_asked(surrogates=False).tolist())
+    def __init__(self, table: Table, needs: Needs):
+        self._features, self.converter = needs.schema.features, Converter(table)
+        needed = set(needs.required)
         self.columns: dict[int, int] = {}
         absent = []
-        for index in tree.features_asked(surrogates=True).tolist():
+        for index in needs.useful:
             name = self._features[index].name
             column = table.names.find(name, "the tree") if index in needed else table.names.get(name)
             if column is None:

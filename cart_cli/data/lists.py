@@ -47,8 +47,7 @@ def _read_lists(path: str, count: int, options: ReadOptions, note: Note) -> Shee
     if row:
         blocks, options = [_as_column(row, options.sep or ",")], replace(options, skip=0)
     table = Table(blocks.__iter__, file, options, _starts_with_name, lambda _: None)
-    # With one parser at every length, a long list takes hardly longer than a short one.
-    table.small = table.drops_total = False
+    table.drops_total = False
     layout = table.layout
     found = len(layout.names) - (len(layout.names) > count and layout.looks_spare(len(layout.names) - 1))
     if found != count:

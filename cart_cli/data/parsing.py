@@ -1,4 +1,5 @@
-"""From a block to its columns: by pandas' C parser if its rows are regular, else by a walk that names the fault."""
+"""From a block to its columns. Regular rows are split in C, by pandas unless the table is small. Otherwise a walk names
+the fault."""
 
 import io
 from collections.abc import Collection, Sequence
@@ -36,14 +37,15 @@ class Parser:
 
     def __init__(self, block: Block, layout: Layout, small: bool, keep_empty: bool):
         self._block, self._layout, self._keep_empty = block, layout, keep_empty
-        self._grid = None if small or not block.data else find_grid(block, layout)
+        self._small = small
+        self._grid = None if not block.data or (small and b'"' in block.data) else find_grid(block, layout)
 
     def part(self, columns: Sequence[int], as_text: Collection[int]) -> Part:
         layout, grid = self._layout, self._grid
         lines = grid.lines if grid else self._walked[0]
         part = Part(np.empty((len(columns), len(lines))), {}, lines)
         left = dict(zip(columns, range(len(columns)), strict=True))
-        if grid and columns:
+        if grid and columns and not self._small:
             done = (self._parse_wide if layout.width > _WIDE else self._parse_narrow)(grid, left, as_text, part)
             left = {column: left[column] for column in sorted(left.keys() - done)}
         for (column, place), cells in zip(left.items(), self.typed(list(left)), strict=True):
@@ -60,6 +62,10 @@ class Parser:
             return [list(self._walked[1][column]) for column in columns]
         if not columns:
             return []
+        if self._small:
+            sep, width = self._layout.sep, self._layout.width
+            every = self._block.data.decode().replace("\n", sep).split(sep)
+            return [every[column:-1:width] for column in columns]
         if self._layout.width > _WIDE:
             frame = self._read(self._grid.stacked(columns), names=[0], dtype=object, na_filter=False)
         else:

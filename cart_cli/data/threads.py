@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeVar
 
-import numpy as np
+from cart_cli.model.arrays import keep_freed_memory
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,8 +18,7 @@ def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: in
     items = iter(items)
     first = list(islice(items, 2))
     if len(first) > 1:
-        # Once glibc has seen a block this large freed, it reuses the parser's buffers instead of mapping new pages.
-        np.empty(30 << 20, np.uint8)
+        keep_freed_memory()
     if len(first) < 2 or threads == 1:
         yield from map(work, chain(first, items))
         return

@@ -15,6 +15,9 @@ class Bar(Protocol):
     def contenders(self, line: Ints, node: Ints, gain: Floats) -> Ints:
         """Of the cuts that cleared the bar, in order of feature and then position, those that may still win."""
 
+    def raise_to(self, node: Ints, gain: Floats) -> None:
+        """Take note of offers that were made."""
+
 
 def _best(gain: Floats, segments: Segments) -> Floats:
     return segments.max(gain.view(np.int64)).view(float)  # Such doubles are ordered as their bits, which reduce faster.
@@ -36,9 +39,9 @@ class NodeBar:
             hit = gain >= height[1]
             if np.count_nonzero(hit) < len(gain) * segments.count // 2 + 64:
                 return hit
-        np.maximum(self.best, _best(gain.max(axis=0) if len(gain) > 1 else gain[0], segments), out=self.best)
-        self.height = height = segments, segments.spread(self.best - self.tolerance)
-        return gain >= height[1]
+        self.height = segments, segments.spread(self.best - self.tolerance)
+        best = np.maximum(self.best, _best(gain.max(axis=0) if len(gain) > 1 else gain[0], segments))
+        return gain >= segments.spread(best - self.tolerance)
 
     def contenders(self, line: Ints, node: Ints, gain: Floats) -> Ints:
         # No cut after a node's best here can be the first to tie with the best of all.
@@ -47,8 +50,11 @@ class NodeBar:
         top = (gain == best.take(node)).nonzero()[0]
         np.minimum.at(first, node.take(top), top)
         early = (np.arange(len(gain)) <= first.take(node)).nonzero()[0]
-        least = np.maximum(self.best, best, out=self.best) - self.tolerance
+        least = np.maximum(self.best, best) - self.tolerance
         return early.compress(gain.take(early) >= least.take(node.take(early)))
+
+    def raise_to(self, node: Ints, gain: Floats) -> None:
+        np.maximum.at(self.best, node, gain)
 
 
 class FeatureBar:
@@ -64,3 +70,6 @@ class FeatureBar:
 
     def contenders(self, line: Ints, node: Ints, gain: Floats) -> Ints:
         return Segments.of_runs(line * np.int64(len(self.least)) + node).starts
+
+    def raise_to(self, node: Ints, gain: Floats) -> None:
+        pass

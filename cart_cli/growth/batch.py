@@ -53,5 +53,10 @@ class Batch:
                 return scan_flags(target, block, bar)
             return categories(target, block) if block.values is None else scan_coded(target, block, bar)
 
+        def made(block: Block) -> Offers:
+            found = offers(block)
+            bar.raise_to(found.node, found.gain)
+            return found
+
         pieces = [piece for block in self.blocks for piece in parts(block, self.segments.length)]
-        return Offers.join(workers.map(offers, pieces) or [Offers.none()])
+        return Offers.join(workers.map(made, pieces) or [Offers.none()])

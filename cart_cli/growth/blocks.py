@@ -13,8 +13,8 @@ from cart_cli.model.arrays import Array, Bools, Floats, Ints
 class Sorted:
     """Ordered features. `order` (features, n) lists each node's places in the batch by value, the missing last.
 
-    `ranks` is in the same order and equal where values are; it is None if none are. If there are `gaps`, a missing
-    value has the largest rank that the type holds.
+    `ranks` is in the same order and equal where values are; it is None if few or none are. If there are `gaps`, a
+    missing value has the largest rank that the type holds.
     """
 
     features: Ints

@@ -18,11 +18,13 @@ from cart_cli.growth.subsets import search_subsets
 from cart_cli.growth.surrogates import Vote, find_surrogates
 from cart_cli.growth.target import Target
 from cart_cli.growth.thresholds import thresholds
-from cart_cli.growth.workers import CHUNK, SERIAL, Workers
+from cart_cli.growth.workers import SERIAL, Workers
 from cart_cli.model.arrays import Bools, Columns, Floats, Ints, offsets, ranges
 from cart_cli.model.dataset import Dataset
 from cart_cli.model.settings import TIE
 from cart_cli.model.tree import Splits, Tree, right_children
+
+BATCH_ROWS = 1 << 16
 
 # Is told each further share of the work that is done.
 Progress = Callable[[float], None]
@@ -175,7 +177,7 @@ class Grower:
             return []
 
         # A large batch becomes two, which fit the cache better and can go to different threads.
-        boundary, join = int(sizes[:open_lefts].sum()), len(rows) <= CHUNK
+        boundary, join = int(sizes[:open_lefts].sum()), len(rows) <= BATCH_ROWS
         groups = [group for group in (places[:boundary], places[boundary:]) if len(group)]
         spans = [(slice(None), slice(None))]
         if len(groups) == 2 and not join:

@@ -39,7 +39,7 @@ def improve_by_linear_splits(
     ]
     if len(numeric) < 2 or not len(nodes):
         return offers
-    members = list(like_sizes(segments.sizes, nodes, 4 * CHUNK // (len(numeric) + target.classes)))
+    members = list(like_sizes(segments.sizes, nodes, 2 * CHUNK // (len(numeric) + target.classes)))
     groups = workers.map(lambda some: Group(batch.x, batch.rows, numeric, target, some), members)
 
     def scan(directions: list[Floats], digits: int) -> tuple[Offers, Floats]:

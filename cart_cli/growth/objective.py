@@ -1,6 +1,7 @@
 """The part of growth that differs between the modes: what a node's rows add up to, and what its search scores."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -54,17 +55,19 @@ class Objective:
             exponent = weights * self.weight_exponent + 2 * squares * self.target_exponent
             return np.minimum(np.ldexp(values, exponent), LARGEST) if exponent else values
 
-    def _squared_error_target(self, moments: "_Moments", segments: Segments, unit: Floats, slack: int = 1) -> Target:
-        weight, weight_scale = integer_weights(moments.weights, segments)
-        scale = scale_to_integers(np.sqrt(moments.weight * moments.squares))  # That bounds Σ w·|deviation|.
-        value = np.rint(moments.weighted * segments.spread(scale)).astype(np.int64)
-        # Spread what rounding left over, so that every node sums to exactly 0.
-        each, extra = np.divmod(segments.sum(value), segments.sizes)
-        value -= segments.spread(each)
-        value -= segments.position < segments.spread(extra)
-        scale = scale * scale / weight_scale
-        score = moments.squares * scale * slack
+    def _squared_error_target(self, centred: "_Centred", segments: Segments, unit: Floats, slack: int = 1) -> Target:
+        value, weight, squares, scale = centred
+        score = squares * scale * slack
         return Target(segments, SquaredError(), self.settings.min_leaf, weight, score, unit / scale, value=value)
+
+
+class _Centred(NamedTuple):
+    """Rows' weighted deviations and weights, as integers. Per node: the sum of squares, and the factor on its gains."""
+
+    value: Ints
+    weight: Ints | None
+    squares: Floats
+    scale: Floats
 
 
 class _Moments:
@@ -86,6 +89,16 @@ class _Moments:
         self.weighted = y if weights is None else y * weights
         self.squares = segments.sum(self.weighted * y)
 
+    def in_integers(self, segments: Segments) -> _Centred:
+        weight, weight_scale = integer_weights(self.weights, segments)
+        scale = scale_to_integers(np.sqrt(self.weight * self.squares))  # That bounds Σ w·|deviation|.
+        value = np.rint(self.weighted * segments.spread(scale)).astype(np.int64)
+        # Spread what rounding left over, so that every node sums to exactly 0.
+        each, extra = np.divmod(segments.sum(value), segments.sizes)
+        value -= segments.spread(each)
+        value -= segments.position < segments.spread(extra)
+        return _Centred(value, weight, self.squares, scale * scale / weight_scale)
+
 
 class Regression(Objective):
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
@@ -100,7 +113,7 @@ class Regression(Objective):
         moments = _Moments(y, None if self.weights is None else self.weights.take(rows), segments)
         unit = np.ldexp(1.0, 2 * (exponent - self.target_exponent))
         table = np.array([moments.weight, np.ldexp(moments.mean, exponent), moments.squares * unit]).T
-        return table, lambda: self._squared_error_target(moments, segments, unit)
+        return table, lambda: self._squared_error_target(moments.in_integers(segments), segments, unit)
 
     def summarise(self, n: Ints, moments: Floats) -> Summaries:
         weight, mean, squares = np.ascontiguousarray(moments.T)
@@ -122,6 +135,7 @@ class Classification(Objective):
         self.altered = self.factors.copy()
         if settings.loss is not None:
             self.altered[: len(settings.loss)] *= np.sum(settings.loss, axis=1)
+        self.uniform = bool((self.altered == self.altered[0]).all())
 
     @staticmethod
     def _counts(cell: Ints, weights: Floats | None, size: int) -> Floats:
@@ -140,15 +154,21 @@ class Classification(Objective):
 
     def _target(self, label: Array, cell: Ints, weights: Floats | None, counts: Floats, segments: Segments) -> Target:
         unit = np.ones(segments.count)
-        if (self.altered == self.altered[0]).all():
+        if self.uniform:
             unit *= self.altered[0]
         else:
             weights = self.altered.take(label) * (1 if weights is None else weights)
             counts = counts * self.altered
         if self.classes <= 2 and self.settings.criterion in ("gini", "twoing"):
             # With two classes the Gini score is twice the squared error of 0 and 1, and twoing is once that.
-            moments, gini = _Moments(label.astype(float), weights, segments), self.settings.criterion == "gini"
-            return self._squared_error_target(moments, segments, unit * (2 if gini else 1), 1 if gini else 2)
+            times = 2 if self.settings.criterion == "gini" else 1
+            if weights is None:  # Counted in nths, the deviations from the mean are whole already.
+                n, ones = segments.sizes, counts[:, 1:].sum(axis=1)
+                value = label * segments.spread(n) - segments.spread(ones.astype(np.int64))
+                centred = _Centred(value, None, ones * (n - ones) / n, np.square(n, dtype=float))
+            else:
+                centred = _Moments(label.astype(float), weights, segments).in_integers(segments)
+            return self._squared_error_target(centred, segments, unit * times, 2 // times)
 
         # Number the classes within each node: deep nodes hold few.
         local = (counts > 0).cumsum(axis=1, dtype=label.dtype)

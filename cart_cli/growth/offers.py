@@ -63,7 +63,7 @@ def choose(group: Ints, rank: Ints, gain: Floats, tolerance: Floats) -> Ints:
     best = np.full(len(tolerance), -np.inf)
     np.maximum.at(best, group, gain)
     tied = (gain >= (best - tolerance)[group]).nonzero()[0]
-    first = np.full(len(tolerance), np.iinfo(np.int64).max)
+    first = np.full(len(tolerance), 1 << 62)
     np.minimum.at(first, group[tied], rank[tied] * len(gain) + tied)
     winners: Ints = first[best > -np.inf] % max(len(gain), 1)
     return winners

@@ -14,6 +14,7 @@ from cart_cli.model.dataset import Dataset
 SMALL_TABLE = 1 << 15
 ROWS_PER_CODE = 32
 MOST_CODES = 4096
+RARE_TIES = 0.02  # Below this share of the rows, ties are looked for only where a cut might win.
 RARE = 0.2  # The largest share of the rows that the rare value of a flag may have.
 
 
@@ -51,7 +52,7 @@ def sort_values(x: Floats) -> tuple[Ints, Bools | None, Bools]:
 
 def sorted_block(features: Ints, x: Floats) -> Sorted:
     order, repeats, gaps = sort_values(x)
-    if repeats is None and not gaps.any():
+    if not gaps.any() and (repeats is None or max(map(np.count_nonzero, repeats)) < RARE_TIES * x.shape[1]):
         return Sorted(features, order.astype(np.int32))
     ranks = np.empty(x.shape, np.int32)
     ranks[:] = np.arange(x.shape[1]) if repeats is None else (~repeats).cumsum(axis=1, dtype=np.int32) - 1
@@ -110,7 +111,7 @@ def _leanest(features: Ints, table: Floats) -> list[Block]:
         codes[np.isnan(x[line])] = np.nan
         firsts = block.order[line, block.ranks[line].searchsorted(np.arange(distinct[line], dtype=np.int32))]
         pieces.append(_coded(features[line], codes, int(distinct[line]), x[line, firsts]))
-    many, tied = distinct > most, distinct < x.shape[1]
+    many, tied = distinct > most, distinct <= (1 - RARE_TIES) * x.shape[1]
     for lines, gappy in ((many & gaps, True), (many & tied & ~gaps, False)):
         if lines.any():
             pieces.append(Sorted(features[lines], block.order[lines], block.ranks[lines], gappy))

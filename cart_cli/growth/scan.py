@@ -12,7 +12,7 @@ from cart_cli.growth.offers import Offers
 from cart_cli.growth.running import running_gain
 from cart_cli.growth.segments import Segments
 from cart_cli.growth.target import Table, Target
-from cart_cli.model.arrays import Array, Bools, Floats, Ints
+from cart_cli.model.arrays import Array, Bools, Floats, Ints, ranges
 
 # From this many classes on, a sort by class costs less than a pass for each.
 MANY_CLASSES = 4
@@ -115,15 +115,28 @@ def scan_sorted(target: Target, block: Sorted, bar: Bar, lookup: Lookup) -> Offe
         else:
             cuts = _scan(target, segments, cells)
 
+    def offers() -> Offers:
+        line, position, node, gain, flipped = cuts.near_best(bar)
+        feature, at = block.features[line], line * segments.length + position
+        low, high = lookup(feature, order.take(at)), lookup(feature, order.take(at + 1))
+        return Offers.of_cuts(node, feature, gain, low, high, flipped)
+
+    distinct = np.empty(order.shape, bool)
     if block.ranks is not None:
-        distinct = np.zeros(order.shape, bool)
         np.not_equal(block.ranks[:, 1:], block.ranks[:, :-1], out=distinct[:, :-1])
-        cuts.forbid(unless=distinct)
-    line, position, node, gain, flipped = cuts.near_best(bar)
-    feature, at = block.features[line], line * segments.length + position
-    return Offers.of_cuts(
-        node, feature, gain, lookup(feature, order.take(at)), lookup(feature, order.take(at + 1)), flipped
-    )
+    else:
+        found = offers()
+        if not len(tied := found.node[found.low == found.high]):
+            return found
+        # One of the rare ties came out best, so look at the values in those nodes.
+        tied = np.unique(tied)
+        positions = ranges(segments.starts[tied], segments.sizes[tied])
+        values = lookup(block.features[:, None], order[:, positions])
+        distinct.fill(True)
+        distinct[:, positions[:-1]] = values[:, 1:] != values[:, :-1]
+    distinct[:, -1] = False
+    cuts.forbid(unless=distinct)
+    return offers()
 
 
 def scan_coded(target: Target, block: Coded, bar: Bar) -> Offers:

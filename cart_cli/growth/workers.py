@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self, TypeVar
 
-import numpy as np
+from cart_cli.model.arrays import keep_freed_memory
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Elements per NumPy call: enough to hide the call and the hand-over of the GIL, few enough to stay in cache.
-CHUNK = 1 << 17
+CHUNK = 1 << 18
 
 
 def chunks(count: int, length: int) -> list[slice]:
@@ -25,9 +25,7 @@ class Workers:
         self._pool = ThreadPoolExecutor(threads) if threads > 1 else None
 
     def __enter__(self) -> Self:
-        # glibc hands freed memory back to the kernel, and faults it in again for the next temporary array, unless it
-        # has seen a larger block freed (of up to 32 MB). The faults would cost more than the arithmetic.
-        np.empty(31 << 20, np.uint8)
+        keep_freed_memory()
         return self
 
     def __exit__(self, *exception: object) -> None:

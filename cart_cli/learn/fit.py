@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from cart_cli.errors import CartError
 from cart_cli.growth.blocks import Block
 from cart_cli.growth.grower import Grower, Progress
 from cart_cli.growth.objective import Objective, objective_for
@@ -73,13 +72,9 @@ def _fit(dataset: Dataset, settings: Settings, test: Dataset | None, threads: in
 def _folds(dataset: Dataset, settings: Settings) -> Ints | None:
     if len(dataset.y) == 1:
         return None
-    if dataset.folds is None:
-        return assign_folds(dataset, min(settings.folds, len(dataset.y)), settings.seed) if settings.folds else None
-    if not dataset.folds.any():
-        raise CartError(
-            "every row is in the same fold. Give at least two folds, or use --folds.", column=settings.fold_column
-        )
-    return dataset.folds
+    if dataset.folds is not None or not settings.folds:
+        return dataset.folds
+    return assign_folds(dataset, min(settings.folds, len(dataset.y)), settings.seed)
 
 
 def _cross_validate(
@@ -92,7 +87,7 @@ def _cross_validate(
     progress: Progress,
 ) -> Floats:
     # A tree of many rows keeps all threads busy by itself, in less memory; a tiny one would only fight for the GIL.
-    side_by_side = dataset.x.size >= CHUNK // 2 and len(fold) <= 4 * CHUNK
+    side_by_side = dataset.x.size >= CHUNK // 4 and len(fold) <= 2 * CHUNK
     outer, inner = (workers, SERIAL) if side_by_side else (SERIAL, workers)
 
     def errors(k: int) -> Floats:

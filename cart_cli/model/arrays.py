@@ -1,7 +1,7 @@
 """Array types, and containers of parallel arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -65,11 +65,17 @@ class Columns:
     """A dataclass whose fields are parallel arrays, which are picked from and joined together."""
 
     def take(self, items: Ints) -> Self:
-        return type(self)(*(getattr(self, field.name)[items] for field in fields(self)))
+        return type(self)(*[column[items] for column in vars(self).values()])
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         if len(parts) == 1:
             return parts[0]
-        columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
+        columns = zip(*[vars(part).values() for part in parts], strict=True)
         return cls(*(Ragged.join(each) if isinstance(each[0], Ragged) else np.concatenate(each) for each in columns))
+
+
+def keep_freed_memory() -> None:
+    """glibc gives freed memory back to the kernel, and faults it in again for the next temporary array, unless it has
+    seen a larger block freed (of up to 32 MB). The faults would cost more than the arithmetic."""
+    np.empty(31 << 20, np.uint8)

@@ -53,13 +53,24 @@ def _tidy(weights: Array) -> Array:
     return weights.astype(np.int64) if weights.max() < 2**53 and (weights == weights.round()).all() else weights
 
 
+def _count_lists(counts: Array) -> list[str]:
+    """In a large tree most counts are one digit, and such rows are filled into a template all at once."""
+    texts = np.empty(len(counts), object)
+    short = (counts.max(axis=1) < 10) & (counts.dtype.kind == "i")
+    lines = np.tile(np.frombuffer(f"{[0] * counts.shape[1]}\n".encode(), np.uint8), (np.count_nonzero(short), 1))
+    lines[:, 1:-1:3] += counts[short].astype(np.uint8)
+    texts[short] = lines.tobytes().decode().splitlines()
+    texts[~short] = list(map(str, counts[~short].tolist()))
+    return list(texts)
+
+
 def _node_lines(tree: Tree, start: int, stop: int) -> list[str]:
     ids = np.arange(start, stop)
     nodes = tree.nodes.take(ids)
     predictions = nodes.prediction.tolist()
     if tree.schema.classes:
         labels = [_json(label) for label in tree.schema.classes]
-        rows = _tidy(nodes.counts).tolist()
+        rows = _count_lists(_tidy(nodes.counts))
         predictions = [f'{labels[k]}, "counts": {row}' for k, row in zip(predictions, rows, strict=True)]
     splits = np.full(len(ids), "", object)
     inner = ids[tree.right[ids] > 0]

@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 
 from cart_cli.data import parsing, table, text
+from cart_cli.data.applying import Needs
 from cart_cli.data.options import ReadOptions, Roles
 from cart_cli.data.training import read_training
 from cart_cli.errors import CartError
 from cart_cli.model.schema import Schema
-from cart_cli.model.settings import Settings
-from cart_cli.model.tree import Questions, Splits, Tree
 
 
 @pytest.fixture(params=["small", "narrow", "wide"])
@@ -51,13 +50,9 @@ class Reader:
 
     @staticmethod
     def tree(features, classes=("a", "b"), surrogates=()):
-        """Just enough of a tree to read for: each feature is split on, but for the indices in `surrogates`."""
-        split = [index for index in range(len(features)) if index not in surrogates]
-        asked = np.array([1] * (len(split) - 1) + [1 + len(surrogates)])
-        questions = Questions.plain(np.array([*split, *surrogates]), np.zeros(len(features)))
-        ones = np.ones(len(split), np.int64)
-        schema = Schema(tuple(features), "y", classes)
-        return Tree(schema, Settings("gini"), ones, ones, None, Splits(asked, ones, ones), questions)
+        """What a tree needs that splits on each feature, but for the indices in `surrogates`."""
+        every = list(range(len(features)))
+        return Needs(Schema(tuple(features), "y", classes), [f for f in every if f not in surrogates], every)
 
 
 @pytest.fixture
