@@ -1,16 +1,19 @@
 """A batch of open nodes, and the search of all its features."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from cart_cli.growth.bars import Bar
-from cart_cli.growth.blocks import Block, Coded, Flags, Sorted, parts
+from cart_cli.growth.blocks import Block, Coded, Flags, Sorted, end_to_end, form, parts, stacked
 from cart_cli.growth.offers import Offers
 from cart_cli.growth.scan import scan_coded, scan_flags, scan_sorted
 from cart_cli.growth.segments import Segments
 from cart_cli.growth.target import Target
 from cart_cli.growth.workers import Workers
-from cart_cli.model.arrays import Array, Floats, Ints
+from cart_cli.model.arrays import Array, Floats, Ints, offsets
 
 CELLS_PER_ROW = 3  # Counting one cell for each class, and at least 8 for each value.
 
@@ -36,12 +39,10 @@ class Batch:
     def sort_sparse_blocks(self, classes: int, workers: Workers) -> None:
         """A table of node × value pays only while its cells hold several rows each."""
         widest = CELLS_PER_ROW * self.segments.length // (self.segments.count * max(classes, 8))
-        self.blocks = [
-            block.sorted(self.segments, workers)
-            if isinstance(block, Coded) and block.values is not None and block.width > widest
-            else block
-            for block in self.blocks
-        ]
+        sparse = [b for b in self.blocks if isinstance(b, Coded) and b.values is not None and b.width > widest]
+        if sparse:
+            others = [block for block in self.blocks if not any(block is each for each in sparse)]
+            self.blocks = stacked([*others, *(block.sorted(self.segments, workers) for block in sparse)])
 
     def search(
         self, target: Target, bar: Bar, categories: Callable[[Target, Coded], Offers], workers: Workers
@@ -60,3 +61,23 @@ class Batch:
 
         pieces = [piece for block in self.blocks for piece in parts(block, self.segments.length)]
         return Offers.join(workers.map(made, pieces) or [Offers.none()])
+
+
+def merge_small(level: list[Batch], most_rows: int) -> list[Batch]:
+    """Batches dwindle as their nodes close, and each costs the same calls. Join those that have the same blocks."""
+    if len(level) < 2:
+        return level
+    alike: dict[tuple[object, ...], list[list[Batch]]] = defaultdict(lambda: [[]])
+    for batch in sorted(level, key=lambda batch: len(batch.rows)):
+        groups = alike[tuple((form(block), block.features.tobytes()) for block in batch.blocks)]
+        if groups[-1] and sum(len(each.rows) for each in [*groups[-1], batch]) > most_rows:
+            groups.append([])
+        groups[-1].append(batch)
+    return [_joined(group) if len(group) > 1 else group[0] for groups in alike.values() for group in groups]
+
+
+def _joined(batches: list[Batch]) -> Batch:
+    firsts = offsets(np.array([len(batch.rows) for batch in batches]))[:-1].tolist()
+    blocks = [end_to_end(each, firsts) for each in zip(*(batch.blocks for batch in batches), strict=True)]
+    start, rows, sizes = map(np.concatenate, zip(*((b.start, b.rows, b.segments.sizes) for b in batches), strict=True))
+    return Batch(batches[0].x, batches[0].depth, start, rows, Segments(sizes), blocks)

@@ -1,6 +1,9 @@
 """Features in the form that a search reads, for the rows of one batch of nodes."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -58,7 +61,9 @@ class Coded:
 
     def sorted(self, segments: Segments, workers: Workers) -> Sorted:
         """For when nodes have become so small that most cells of the table would be empty."""
-        block = Sorted(self.features, np.empty(self.codes.shape, np.int32), np.empty_like(self.codes), self.gaps)
+        block = Sorted(
+            self.features, np.empty(self.codes.shape, np.int32), np.empty(self.codes.shape, np.uint16), self.gaps
+        )
         first = segments.spread(np.arange(segments.count) * self.width)
 
         def sort(lines: slice) -> None:
@@ -67,7 +72,7 @@ class Coded:
             block.order[lines] = order = stable_order(codes + first, segments.count * self.width)
             block.ranks[lines] = ranks = codes.take(order + np.arange(len(codes))[:, None] * segments.length)
             if self.gaps:
-                block.ranks[lines][ranks == self.width - 1] = np.iinfo(ranks.dtype).max
+                block.ranks[lines][ranks == self.width - 1] = np.iinfo(np.uint16).max
 
         workers.map(sort, chunks(*self.codes.shape))
         return block
@@ -94,3 +99,44 @@ def parts(block: Block, length: int) -> list[Block]:
     """The same features, in pieces of the size for one call."""
     pieces = chunks(len(block.features), length)
     return [block] if len(pieces) == 1 or isinstance(block, Flags) else [block.part(lines) for lines in pieces]
+
+
+def form(block: Block) -> tuple[int, ...]:
+    """Features of one form can share a block."""
+    if isinstance(block, Sorted):
+        return 0, block.gaps, 0 if block.ranks is None else block.ranks.itemsize
+    return (1, block.gaps, block.values is None, block.width) if isinstance(block, Coded) else (2,)
+
+
+def stacked(blocks: list[Block]) -> list[Block]:
+    """One block for each form of the same rows, with its features in file order, as the tie rule needs."""
+    alike: dict[tuple[int, ...], list[Block]] = defaultdict(list)
+    for block in blocks:
+        alike[form(block)].append(block)
+    blocks.clear()  # So that each form's pieces are freed as soon as they are stacked.
+    for key in sorted(alike):
+        pieces = alike.pop(key)
+        blocks += pieces if len(pieces) == 1 or isinstance(pieces[0], Flags) else [_stack(pieces)]
+    return blocks
+
+
+def _stack(pieces: list[Block]) -> Block:
+    line = np.concatenate([piece.features for piece in pieces]).argsort().argsort()
+    lines = np.split(line, np.cumsum([len(piece.features) for piece in pieces])[:-1])
+    arrays: dict[str, Any] = {}
+    for name, first in vars(pieces[0]).items():
+        if isinstance(first, np.ndarray):
+            arrays[name] = np.empty((len(line), *first.shape[1:]), first.dtype)
+            for piece, own in zip(pieces, lines, strict=True):
+                arrays[name][own] = getattr(piece, name)
+    return replace(pieces[0], **arrays)
+
+
+def end_to_end(blocks: Sequence[Block], firsts: list[int]) -> Block:
+    """Join the blocks of the same features from several batches, whose places will start at `firsts`."""
+    arrays: dict[str, Any] = {}
+    for name in ("order", "places", "ranks", "codes", "lines"):
+        if getattr(blocks[0], name, None) is not None:
+            each = [getattr(block, name) for block in blocks]
+            arrays[name] = np.concatenate(list(map(np.add, each, firsts)) if name in ("order", "places") else each, -1)
+    return replace(blocks[0], **arrays)

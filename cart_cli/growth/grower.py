@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cart_cli.growth.bars import NodeBar
-from cart_cli.growth.batch import Batch
+from cart_cli.growth.batch import Batch, merge_small
 from cart_cli.growth.blocks import Block
 from cart_cli.growth.linear import improve_by_linear_splits
 from cart_cli.growth.objective import Objective
@@ -71,7 +71,7 @@ class Grower:
             level = []
         done, depth = 0.0, 0
         while level:
-            level = self._split_level(level, workers)
+            level = merge_small(self._split_level(level, workers), BATCH_ROWS * 3 // 4)
             depth += 1
             closed = 1 - sum(len(batch.rows) for batch in level) / len(rows)
             share = max(closed, depth / min(self.settings.depth or np.inf, depth + len(rows).bit_length()), done)

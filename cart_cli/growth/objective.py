@@ -178,7 +178,7 @@ class Classification(Objective):
         weight, scale = integer_weights(weights, segments)
         score = self.criterion.impurity(counts) * counts.sum(axis=1) * scale
         min_leaf = self.settings.min_leaf
-        two_sided = self.classes <= 2 or (classes <= 2 and min_leaf == 1)
+        two_sided = self.classes <= 2
         return Target(
             segments, self.criterion, min_leaf, weight, score, unit / scale, None, label, classes, two_sided=two_sided
         )

@@ -1,13 +1,10 @@
 """Sorts or codes every feature, once for all the trees grown from a table."""
 
-from collections import defaultdict
-from dataclasses import replace
-
 import numpy as np
 
-from cart_cli.growth.blocks import Block, Coded, Flags, Sorted
+from cart_cli.growth.blocks import Block, Coded, Flags, Sorted, stacked
 from cart_cli.growth.workers import CHUNK, Workers, chunks
-from cart_cli.model.arrays import Array, Bools, Floats, Ints
+from cart_cli.model.arrays import Bools, Floats, Ints
 from cart_cli.model.dataset import Dataset
 
 # Below this many values, the calls for one more block cost more than a leaner form saves.
@@ -72,13 +69,9 @@ def presort(dataset: Dataset, workers: Workers) -> list[Block]:
         pieces += [piece for each in found for piece in each]
         del found
     pieces += [_coded(f, x[f], len(each.levels), None) for f, each in enumerate(features) if each.kind == "category"]
-
-    pieces.sort(key=lambda piece: piece.features[0])  # The tie rule needs each block's features in file order.
-    alike: dict[tuple[object, ...], list[Block]] = defaultdict(list)
-    for piece in pieces:
-        alike[_form(piece)].append(piece)
-    del pieces  # Each form's pieces are then freed as soon as they are stacked.
-    return [block for form in list(alike) for block in _merged(alike.pop(form), workers)]
+    flags = stacked([piece for piece in pieces if _is_flag(piece)])
+    pieces = [piece for piece in pieces if not _is_flag(piece)]
+    return stacked(pieces) + [each for block in flags if isinstance(block, Coded) for each in _flags(block)]
 
 
 def _leanest(features: Ints, table: Floats) -> list[Block]:
@@ -132,24 +125,10 @@ def _coded(feature: int, codes: Floats, count: int, values: Floats | None) -> Co
     return Coded(np.array([feature]), codes.astype(np.min_scalar_type(width - 1))[None], width, gaps, values)
 
 
-def _form(block: Block) -> tuple[object, ...]:
-    """Features of one form can share a block."""
-    if isinstance(block, Sorted):
-        return block.gaps, block.ranks is None
-    assert isinstance(block, Coded)
-    two_valued = block.width == 2 and block.values is not None and not block.gaps
-    flag = two_valued and not RARE < np.count_nonzero(block.codes) / block.codes.size < 1 - RARE
-    return ("flag",) if flag else (block.gaps, block.values is None, block.width)
-
-
-def _merged(pieces: list[Block], workers: Workers) -> list[Block]:
-    def stacked(name: str) -> Array | None:
-        arrays = [getattr(piece, name) for piece in pieces]
-        return arrays[0] if arrays[0] is None or len(arrays) == 1 else np.concatenate(arrays)
-
-    names = ["features", *(("order", "ranks") if isinstance(pieces[0], Sorted) else ("codes", "values"))]
-    block = replace(pieces[0], **dict(zip(names, workers.map(stacked, names), strict=True)))  # type: ignore[arg-type]
-    return _flags(block) if isinstance(block, Coded) and _form(pieces[0]) == ("flag",) else [block]
+def _is_flag(block: Block) -> bool:
+    if not isinstance(block, Coded) or block.width != 2 or block.values is None or block.gaps:
+        return False
+    return not RARE < np.count_nonzero(block.codes) / block.codes.size < 1 - RARE
 
 
 def _flags(block: Coded) -> list[Block]:

@@ -82,7 +82,7 @@ def search_subsets(target: Target, block: Coded) -> Offers:
     if target.two_sided:
         if len(pairs := np.flatnonzero(sizes > 1)):
             part = table.only(pairs)
-            record(pairs, _best_cut(target, part, _keys(part, part.means[0])))
+            record(pairs, _best_cut(target, part, _keys(target, part, part.means[0])))
     else:
         for size in np.flatnonzero(np.bincount(sizes)[: MOST_LEVELS_IN_FULL + 1]).tolist():
             alike = np.flatnonzero(sizes == size)
@@ -94,14 +94,12 @@ def search_subsets(target: Target, block: Coded) -> Offers:
     return table.offers(np.flatnonzero(gain > -np.inf), gain, left)
 
 
-def _keys(table: LevelTable, values: Floats) -> Ints:
-    """Values as integers below 2**38, coarse enough that equal means stay equal whatever their rounding."""
+def _keys(target: Target, table: LevelTable, values: Floats) -> Ints:
+    """Means as integers below 2**38, coarse enough beside the node's spread that rounding leaves equal ones equal."""
     segments = table.segments
-    # Noise in a mean is below 1: one unit of the integer statistic. That bound keeps it from ordering equal means.
-    reach = np.maximum(
-        segments.max(np.abs(values)), 2.0**48 / segments.sum(table.cells.weight) * (len(table.cells.sums) == 1)
-    )
-    return np.rint(values / segments.spread(np.maximum(reach, 1e-300)) * 2.0**36).astype(np.int64) + 2**37
+    spread = np.sqrt(target.score[table.node] / segments.sum(table.cells.weight))
+    reach = np.maximum(np.maximum(segments.max(np.abs(values)), spread), 1e-300)
+    return np.rint(values / segments.spread(reach) * 2.0**36).astype(np.int64) + 2**37
 
 
 def _best_cut(target: Target, table: LevelTable, keys: Ints, keep_ties: bool = False) -> Found:
@@ -164,7 +162,9 @@ def _heuristic(target: Target, table: LevelTable) -> Found:
         return scaled
 
     def attempt(direction: Floats) -> Bools:
-        gain, side = _best_cut(target, table, _keys(table, project(normalised(direction) + tilt)), keep_ties=True)
+        gain, side = _best_cut(
+            target, table, _keys(target, table, project(normalised(direction) + tilt)), keep_ties=True
+        )
         better = gain > best_gain + TIE * target.score[table.node]
         np.copyto(best_gain, gain, where=better)
         np.copyto(best_side, side, where=segments.spread(better))
