@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import cache
+from itertools import starmap
 
 import numpy as np
 
@@ -36,7 +37,10 @@ class Sides:
     def norm(self) -> Floats:
         """1 / (W_L·W_R·W)"""
         left, right = self.divisors
-        return 1 / (left * right * (left + right))
+        norm = left + right
+        norm *= left
+        norm *= right
+        return np.divide(1, norm, out=norm)
 
     @lazy
     def balance(self) -> Floats:
@@ -53,8 +57,10 @@ class Sides:
 
     def contrast(self, left: Ints, right: Ints) -> Floats:
         """W_L·W_R times the difference between the sides' means. Unlike Σ sum²/W, it has no large part that cancels."""
-        contrast = left * self.divisors[1]
-        contrast -= right * self.divisors[0]
+        contrast, other = left.astype(float), right.astype(float)
+        contrast *= self.divisors[1]
+        other *= self.divisors[0]
+        contrast -= other
         return contrast
 
 
@@ -67,7 +73,9 @@ class SquaredError(Criterion):
     """Summed over the indicators of the classes, this is also the Gini score."""
 
     def gain(self, sides: Sides, sums: Sums) -> Floats:
-        return _total(np.square(sides.contrast(*each)) for each in sums) * sides.norm
+        gain = _total(np.square(each, out=each) for each in starmap(sides.contrast, sums))
+        gain *= sides.norm
+        return gain
 
     @staticmethod
     def centred_gain(sides: Sides, left: Ints) -> Floats:
@@ -83,7 +91,11 @@ class Agreement(Criterion):
 
     def gain(self, sides: Sides, sums: Sums) -> Floats:
         ((left, right),) = sums
-        agreeing: Floats = (sides.left + sides.right + np.abs(left - right)) * 0.5
+        twice = left - right
+        np.abs(twice, out=twice)
+        twice += sides.left
+        twice += sides.right
+        agreeing: Floats = np.multiply(twice, 0.5, dtype=float)
         return agreeing
 
 
@@ -126,7 +138,7 @@ class Gini(SquaredError, RunningCriterion):
 
 class Twoing(ClassCriterion):
     def gain(self, sides: Sides, sums: Sums) -> Floats:
-        return np.square(_total(np.abs(sides.contrast(*each)) for each in sums)) * sides.norm / 4
+        return np.square(_total(np.abs(each, out=each) for each in starmap(sides.contrast, sums))) * sides.norm / 4
 
     def slope(self, left: Floats, right: Floats) -> Floats:
         return np.sign(left - right)

@@ -1,10 +1,10 @@
 """The level loop: splits every open node of a depth at once, until none is left."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cart_cli.growth.assembly import Assembly, Places, Record
 from cart_cli.growth.bars import NodeBar
 from cart_cli.growth.batch import Batch, merge_small
 from cart_cli.growth.blocks import Block
@@ -17,67 +17,52 @@ from cart_cli.growth.segments import Segments
 from cart_cli.growth.subsets import search_subsets
 from cart_cli.growth.surrogates import Vote, find_surrogates
 from cart_cli.growth.target import Target
-from cart_cli.growth.thresholds import thresholds
 from cart_cli.growth.workers import SERIAL, Workers
-from cart_cli.model.arrays import Bools, Columns, Floats, Ints, offsets, ranges
+from cart_cli.model.arrays import Bools, Ints, offsets
 from cart_cli.model.dataset import Dataset
 from cart_cli.model.settings import TIE
-from cart_cli.model.tree import Splits, Tree, right_children
+from cart_cli.model.tree import Splits, Tree
 
+# A batch is divided in two above the first size, and batches are merged up to the second.
 BATCH_ROWS = 1 << 16
+MERGED_ROWS = 3 << 14
 
-# Is told each further share of the work that is done.
+# Is told each further share of a tree that is done.
 Progress = Callable[[float], None]
 
 
-@dataclass(frozen=True)
-class _Places(Columns):
-    """Where nodes are in the tree (see `Batch`), and how many rows they hold."""
-
-    start: Ints
-    depth: Ints
-    n: Ints
-
-
-@dataclass
-class _Searched:
-    """The nodes of a batch, with their questions in order, and the questions' agreements (questions, 2)."""
-
-    places: _Places
-    moments: Floats
-    splits: Splits
-    offers: Offers
-    agreements: Floats
-
-
 class Grower:
-    """Grows one tree, in the objective's units."""
+    """Grows trees, in the objective's units."""
 
     def __init__(self, dataset: Dataset, objective: Objective) -> None:
         self.dataset = dataset
         self.objective = objective
         self.settings = objective.settings
-        # Threads append to these in any order. The nodes' places put them into preorder at the end.
-        self.searched: list[_Searched] = []
-        self.closed: list[tuple[_Places, Ints]] = []
+        self.assembly = Assembly()
 
-    def grow(self, rows: Ints, blocks: list[Block], workers: Workers, progress: Progress) -> Tree:
-        """`blocks` holds these rows of the dataset. The list is emptied, so that each level can free the one before."""
-        zero, segments = np.zeros(1, np.int64), Segments(np.array([len(rows)]))
-        level = [Batch(self.dataset.x, 0, zero, rows, segments, blocks.copy())]
-        blocks.clear()
-        if not self._open(rows, segments, 0)[0]:
-            self.closed.append((_Places(zero, zero, segments.sizes), rows))
-            level = []
+    def grow(self, roots: list[tuple[Ints, list[Block]]], workers: Workers, progress: Progress) -> list[Tree]:
+        """A tree for each set of rows, from blocks that hold those rows. Small trees share their calls.
+
+        The lists of blocks are emptied, so that each level can free the one before.
+        """
+        level, total = [], 0
+        for rows, blocks in roots:
+            start, segments = np.array([total]), Segments(np.array([len(rows)]))
+            if self._open(rows, segments, 0)[0]:
+                level.append(Batch(self.dataset.x, 0, start, rows, segments, blocks.copy()))
+            else:
+                self.assembly.closed.append((Places(start, np.zeros_like(start), segments.sizes), rows))
+            blocks.clear()
+            total += len(rows)
         done, depth = 0.0, 0
         while level:
-            level = merge_small(self._split_level(level, workers), BATCH_ROWS * 3 // 4)
+            level = self._split_level(merge_small(level, MERGED_ROWS), workers)
             depth += 1
-            closed = 1 - sum(len(batch.rows) for batch in level) / len(rows)
-            share = max(closed, depth / min(self.settings.depth or np.inf, depth + len(rows).bit_length()), done)
-            progress(share - done)
+            closed = 1 - sum(len(batch.rows) for batch in level) / total
+            share = max(closed, depth / min(self.settings.depth or np.inf, depth + total.bit_length()), done)
+            progress((share - done) * len(roots))
             done = share
-        return self._assemble(workers)
+        return self.assembly.trees(self.dataset.schema, self.objective, workers)
 
     def _split_level(self, level: list[Batch], workers: Workers) -> list[Batch]:
         """Threads take whole batches if those share out evenly, and otherwise the features of one batch."""
@@ -114,20 +99,20 @@ class Grower:
         moments, make_target = self.objective.describe(rows, segments)
         target = make_target()
         offers = self._best_offers(batch, target, workers)
-        splits = Splits(np.zeros(segments.count, np.int64), np.zeros(segments.count), np.zeros(segments.count, bool))
+        splits = Splits.none(segments.count)
         splits.asked[offers.node] = 1
         splits.gain[offers.node] = offers.gain
         splits.gain[:] = np.where(splits.gain > TIE * target.score, splits.gain * target.unit, 0)
         del target, make_target
 
-        places = _Places(batch.start, np.full(segments.count, batch.depth), segments.sizes)
-        searched = _Searched(places, moments, splits, offers, np.ones((len(offers.node), 2)))
-        self.searched.append(searched)
+        places = Places(batch.start, np.full(segments.count, batch.depth), segments.sizes)
+        searched = Record(places, moments, splits, offers, np.ones((len(offers.node), 2)))
+        self.assembly.searched.append(searched)
         children = self._divide(batch, *self._route(batch, searched, workers), workers) if len(offers.node) else []
         batch.blocks = []
         return children
 
-    def _route(self, batch: Batch, searched: _Searched, workers: Workers) -> tuple[Bools, Bools]:
+    def _route(self, batch: Batch, searched: Record, workers: Workers) -> tuple[Bools, Bools]:
         """Which rows go left, and which right. On the way it adds the surrogates and majority sides to `searched`."""
         segments, rows, splits, offers = batch.segments, batch.rows, searched.splits, searched.offers
         # The rows of a node with no split are asked a neighbour's question, and their answers dropped.
@@ -165,8 +150,8 @@ class Grower:
         open_lefts = int(is_open[: len(split)].sum())
         if not is_open.all():
             closed, staying = ~is_open, is_open.repeat(sizes)
-            leaves = _Places(start[closed], np.full(len(sizes), depth)[closed], sizes[closed])
-            self.closed.append((leaves, rows.compress(~staying)))
+            leaves = Places(start[closed], np.full(len(sizes), depth)[closed], sizes[closed])
+            self.assembly.closed.append((leaves, rows.compress(~staying)))
             places, rows, start, sizes = (
                 places.compress(staying),
                 rows.compress(staying),
@@ -187,27 +172,3 @@ class Grower:
             Batch(batch.x, depth, start[nodes], rows[held], Segments(sizes[nodes]), blocks)
             for (nodes, held), blocks in zip(spans, divided, strict=True)
         ]
-
-    def _assemble(self, workers: Workers) -> Tree:
-        if self.closed:
-            places = _Places.join([places for places, _ in self.closed])
-            moments, _ = self.objective.describe(np.concatenate([rows for _, rows in self.closed]), Segments(places.n))
-            none = np.zeros(len(places.n), np.int64)
-            splits = Splits(none, none.astype(float), none.astype(bool))
-            self.searched.append(_Searched(places, moments, splits, Offers.none(), np.empty((0, 2))))
-        places = _Places.join([each.places for each in self.searched])
-        splits = Splits.join([each.splits for each in self.searched])
-        order = (places.start * (places.depth.max() + 1) + places.depth).argsort()
-        asked = ranges(offsets(splits.asked)[order], splits.asked[order])
-        offers = Offers.join([each.offers for each in self.searched]).take(asked)
-        agreement, adjusted = np.concatenate([each.agreements for each in self.searched])[asked].T
-        nodes = self.objective.summarise(
-            places.n[order], np.concatenate([each.moments for each in self.searched])[order]
-        )
-
-        schema, splits = self.dataset.schema, splits.take(order)
-        questions = offers.questions(thresholds(schema.features, offers.feature, offers.low, offers.high, workers))
-        questions = replace(questions, agreement=agreement, adjusted=adjusted)
-        return Tree(
-            schema, self.settings, places.depth[order], right_children(splits.asked > 0), nodes, splits, questions
-        )

@@ -20,13 +20,11 @@ class Detours:
 def linear_sums(x: Floats, rows: Ints, first: Ints, sizes: Ints, features: Ints, coefficients: Floats) -> Floats:
     """Add up each row's `sizes` terms from `first`, in order, as the exported programs do."""
     sums = np.zeros(len(rows))
-    active = np.arange(len(rows))
     with np.errstate(all="ignore"):
         for term in range(int(sizes.max(initial=0))):
-            if sizes.min() <= term:
-                active = active[sizes[active] > term]
+            active = slice(None) if sizes.min() > term else (sizes > term).nonzero()[0]
             at = first[active] + term
-            sums[active] += coefficients[at] * x.take(features[at] * x.shape[1] + rows[active])
+            sums[active] += coefficients.take(at) * x.take(features.take(at) * x.shape[1] + rows[active])
     return sums
 
 

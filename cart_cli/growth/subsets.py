@@ -179,7 +179,8 @@ def _heuristic(target: Target, table: LevelTable) -> Found:
     for _ in range(POWER_ITERATIONS):
         component = normalised(segments.sum(centred * (project(component) * table.cells.weight)))
     refine(attempt(component))
-    for common in np.argsort(-totals, axis=0, kind="stable")[:CLASSES_TRIED_ALONE]:
+    ranked = np.argsort(-totals, axis=0, kind="stable")[:CLASSES_TRIED_ALONE]
+    for common in np.where(np.take_along_axis(totals, ranked, axis=0) > 0, ranked, ranked[0]):
         refine(attempt((np.arange(classes)[:, None] == common).astype(float)))
     refine(best_side)
     return best_gain, best_side

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cart_cli.growth.blocks import Block
-from cart_cli.growth.grower import Grower, Progress
+from cart_cli.growth.grower import MERGED_ROWS, Grower, Progress
 from cart_cli.growth.objective import Objective, objective_for
 from cart_cli.growth.partition import divide
 from cart_cli.growth.presort import presort
@@ -18,6 +18,8 @@ from cart_cli.model.arrays import Floats, Ints
 from cart_cli.model.dataset import Dataset
 from cart_cli.model.settings import Settings
 from cart_cli.model.tree import Pruning, Tree
+
+MANY_ROWS = 500_000
 
 
 def fit(
@@ -53,7 +55,7 @@ def _fit(dataset: Dataset, settings: Settings, test: Dataset | None, threads: in
     with Workers(threads) as workers:
         blocks = presort(dataset, workers)
         own = blocks if fold is None else blocks.copy()
-        tree = Grower(dataset, objective).grow(np.arange(len(dataset.y)), own, workers, advance)
+        (tree,) = Grower(dataset, objective).grow([(np.arange(len(dataset.y)), own)], workers, advance)
         sized = settings.prune != "none" or settings.alpha is not None or settings.leaves is not None
         if not sized and fold is None and test is None:
             return Sized(_restored(with_importance(tree), objective), tree.leaves, tree.leaves)
@@ -86,18 +88,22 @@ def _cross_validate(
     workers: Workers,
     progress: Progress,
 ) -> Floats:
-    # A tree of many rows keeps all threads busy by itself, in less memory; a tiny one would only fight for the GIL.
-    side_by_side = dataset.x.size >= CHUNK // 4 and len(fold) <= 2 * CHUNK
-    outer, inner = (workers, SERIAL) if side_by_side else (SERIAL, workers)
+    # A tree of many rows keeps all threads busy by itself, in less memory. Small ones are grown several at once.
+    outer, inner = (workers, SERIAL) if len(fold) <= MANY_ROWS else (SERIAL, workers)
+    count, together = int(fold.max()) + 1, max(1, min(2 * CHUNK // dataset.x.size, MERGED_ROWS // len(fold)))
 
-    def errors(k: int) -> Floats:
-        rows = np.flatnonzero(fold != k)
-        (own,) = divide(blocks, len(fold), [rows], True, inner)
-        tree = Grower(dataset, objective).grow(rows, own, inner, progress)
-        return fold_errors(tree, table, dataset, objective, np.flatnonzero(fold == k))
+    def errors(folds: Ints) -> Floats:
+        kept = [np.flatnonzero(fold != k) for k in folds]
+        roots = [(rows, divide(blocks, len(fold), [rows], True, inner)[0]) for rows in kept]
+        trees = zip(folds, Grower(dataset, objective).grow(roots, inner, progress), strict=True)
+        return _added([fold_errors(tree, table, dataset, objective, np.flatnonzero(fold == k)) for k, tree in trees])
 
-    sums: Floats = np.sum(outer.map(errors, range(int(fold.max()) + 1)), axis=0)
-    return sums
+    return _added(outer.map(errors, np.array_split(np.arange(count), -(-count // together))))
+
+
+def _added(sums: list[Floats]) -> Floats:
+    total: Floats = np.sum(sums, axis=0)
+    return total
 
 
 def _restored(tree: Tree, objective: Objective) -> Tree:

@@ -78,6 +78,10 @@ class Splits(Columns):
     gain: Floats
     missing_left: Bools
 
+    @classmethod
+    def none(cls, count: int) -> Self:
+        return cls(np.zeros(count, np.int64), np.zeros(count), np.zeros(count, bool))
+
 
 @dataclass(frozen=True)
 class Pruning(Columns):

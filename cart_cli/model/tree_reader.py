@@ -98,7 +98,7 @@ def _tree(document: dict[str, Any]) -> Tree:
     inner = np.flatnonzero(right)
     split_records = [records[i] for i in inner.tolist()]
     surrogates = _column(split_records, "surrogates", list, default=[])
-    splits = Splits(np.zeros(len(right), np.int64), np.zeros(len(right)), np.zeros(len(right), bool))
+    splits = Splits.none(len(right))
     splits.asked[inner] = [1 + len(each) for each in surrogates]
     with np.errstate(all="ignore"):
         score = np.nan_to_num(nodes.weight * nodes.impurity)

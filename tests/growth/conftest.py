@@ -17,5 +17,6 @@ def path(request, monkeypatch):
     if request.param == "divided":
         monkeypatch.setattr(presort, "RARE", 0.5)
         monkeypatch.setattr(workers, "CHUNK", 8)
-        monkeypatch.setattr(grower, "BATCH_ROWS", 12)
+        monkeypatch.setattr(grower, "BATCH_ROWS", 8)
+        monkeypatch.setattr(grower, "MERGED_ROWS", 7)
     return request.param

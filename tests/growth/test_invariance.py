@@ -49,6 +49,7 @@ def test_row_order_changes_no_split(criterion):
 def test_threads_change_no_byte(criterion, monkeypatch):
     monkeypatch.setattr(workers, "CHUNK", 512)
     monkeypatch.setattr(grower, "BATCH_ROWS", 512)
+    monkeypatch.setattr(grower, "MERGED_ROWS", 400)
     columns, y = awkward_table(criterion)
     settings = Settings(criterion, depth=6, surrogates=2, linear=True)
     assert grown(columns, y, settings, threads=4) == grown(columns, y, settings)
