@@ -15,6 +15,7 @@ from cart_cli.data.source import source_name
 from cart_cli.data.text import Block, blanks_to_tabs, read_lines, whole_rows
 from cart_cli.errors import Note
 
+# A file below this size, which is under two blocks, is parsed before pandas would have been imported.
 SMALL_BYTES = 4_000_000
 
 Lines = Callable[[], Iterator[Block]]
@@ -29,11 +30,10 @@ class Table:
         self._stream: Iterator[Block] | None
         stream = lines()
         first = next(stream, Block(b"", 1))
-        # A file of one block is parsed before pandas would have been imported.
-        second = list(islice(stream, 1))
-        self.small = not second and len(first.data) < SMALL_BYTES
+        following = list(islice(stream, 1))
+        self.small = sum(len(block.data) for block in [first, *following]) < SMALL_BYTES
         declared = re.match(rb'"?sep=([^\w\n"\x80-\xff])"?[,;\t]*\n', first.data, re.IGNORECASE)
-        stream = _from_line(chain([first], second, stream), 1 + max(options.skip or 0, bool(declared)))
+        stream = _from_line(chain([first], following, stream), 1 + max(options.skip or 0, bool(declared)))
         top = list(islice(stream, 1))
         if sum(block.data.count(b"\n", 0, 1 << 20) for block in top) < 50:
             top += islice(stream, 2)  # Long rows: the layout needs several.
@@ -97,7 +97,7 @@ def open_table(
     reopens = path != "-" and not path.startswith("/dev/") and os.path.isfile(path)
     kept: list[Block] = []
     started = False
-    with closing(read_lines(path, options.encoding, note, lean=once)) as first_pass:
+    with closing(read_lines(path, options.encoding, note)) as first_pass:
 
         def lines() -> Iterator[Block]:
             nonlocal started

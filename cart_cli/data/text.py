@@ -12,7 +12,7 @@ from cart_cli.data.limits import ROW_BYTES
 from cart_cli.data.source import open_source, source_name
 from cart_cli.errors import CartError, Note
 
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 2 << 20
 QUOTED = r'"(?:[^"]++|"")*+"'
 _UNCLOSED = 'a quote (") opens in this row and is not closed. Close it, or remove it.'
 
@@ -30,8 +30,7 @@ class Block(NamedTuple):
         return Block(self.data[offset:], self.line_at(offset))
 
 
-def read_lines(path: str, encoding: str | None, note: Note, lean: bool = False) -> Generator[Block]:
-    """Blocks are half as large if memory is to be `lean`."""
+def read_lines(path: str, encoding: str | None, note: Note) -> Generator[Block]:
     name, line = source_name(path), 1
     not_text = (
         f"this is not {encoding or 'UTF-8'} text. Name its encoding, as in --encoding cp1252 or --encoding utf-16. "
@@ -41,7 +40,7 @@ def read_lines(path: str, encoding: str | None, note: Note, lean: bool = False) 
         # Bad bytes are let through to encode(), which tells exactly where they are.
         text = io.TextIOWrapper(raw, encoding or "utf-8", "surrogateescape")
         try:
-            while start := text.read(BLOCK_BYTES // 2 if lean else BLOCK_BYTES):
+            while start := text.read(BLOCK_BYTES):
                 rest = text.readline(ROW_BYTES)
                 lines = (start + rest).replace("\ufeff", "")  # Files joined end to end have several such marks.
                 block = Block(lines.encode() if lines.endswith("\n") else f"{lines}\n".encode(), line)

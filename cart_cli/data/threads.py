@@ -24,7 +24,7 @@ def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: in
         return
     from concurrent.futures import ThreadPoolExecutor
 
-    threads = min(threads, _MOST_THREADS) + 1  # One is usually waiting for the GIL.
+    threads = min(threads, _MOST_THREADS)
     with ThreadPoolExecutor(threads) as pool:
         running = deque(pool.submit(work, item) for item in first)
         for item in items:

@@ -59,7 +59,8 @@ class Batch:
             bar.raise_to(found.node, found.gain)
             return found
 
-        pieces = [piece for block in self.blocks for piece in parts(block, self.segments.length)]
+        # Sorted blocks go last, as their even pieces fill in round the long tasks of the others.
+        pieces = [piece for block in reversed(self.blocks) for piece in parts(block, self.segments.length)]
         return Offers.join(workers.map(made, pieces) or [Offers.none()])
 
 

@@ -1,4 +1,4 @@
-"""Hands a batch's features on to its children. Each node's rows stay together and in order, so nothing is sorted again."""
+"""Hands a batch's features on to its children. Each node's rows stay in order, so nothing is sorted again."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,7 +14,7 @@ Tasks = list[Callable[[], object]]
 
 
 def divide(blocks: list[Block], length: int, groups: list[Ints], join: bool, workers: Workers) -> list[list[Block]]:
-    """Keep one or two groups of the batch's `length` places, each ascending. They form a batch each, or one if joined."""
+    """Keep one or two groups of the batch's `length` places, each ascending, as a batch each or joined in one."""
     partition = _Partition(length, groups, join)
     tasks: Tasks = []
     divided = [partition.plan(block, tasks) for block in blocks]

@@ -57,7 +57,7 @@ def _count_lists(counts: Array) -> list[str]:
     """In a large tree most counts are one digit, and such rows are filled into a template all at once."""
     texts = np.empty(len(counts), object)
     short = (counts.max(axis=1) < 10) & (counts.dtype.kind == "i")
-    lines = np.tile(np.frombuffer(f"{[0] * counts.shape[1]}\n".encode(), np.uint8), (np.count_nonzero(short), 1))
+    lines = np.tile(np.frombuffer(f"{[0] * counts.shape[1]}\n".encode(), np.uint8), (int(short.sum()), 1))
     lines[:, 1:-1:3] += counts[short].astype(np.uint8)
     texts[short] = lines.tobytes().decode().splitlines()
     texts[~short] = list(map(str, counts[~short].tolist()))
