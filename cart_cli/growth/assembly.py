@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from cart_cli.growth.objective import Objective
+from cart_cli.growth.objective import Objective, Totals
 from cart_cli.growth.offers import Offers
 from cart_cli.growth.segments import Segments
 from cart_cli.growth.thresholds import thresholds
@@ -29,7 +29,7 @@ class Record:
     """Some nodes, their questions in order, and the questions' agreement and adjusted agreement (questions, 2)."""
 
     places: Places
-    moments: Floats
+    totals: Totals
     splits: Splits
     offers: Offers
     agreements: Floats
@@ -45,14 +45,14 @@ class Assembly:
     def trees(self, schema: Schema, objective: Objective, workers: Workers) -> list[Tree]:
         records = self.searched + ([self._leaves(objective)] if self.closed else [])
         places, splits = Places.join([each.places for each in records]), Splits.join([each.splits for each in records])
-        moments = np.concatenate([each.moments for each in records])
+        totals = Totals.join([each.totals for each in records])
         offers = Offers.join([each.offers for each in records])
         agreement, adjusted = np.concatenate([each.agreements for each in records]).T
         questions = offers.questions(thresholds(schema.features, offers.feature, offers.low, offers.high, workers))
         questions, first = replace(questions, agreement=agreement, adjusted=adjusted), offsets(splits.asked)
 
         def tree(order: Ints) -> Tree:
-            own, nodes = splits.take(order), objective.summarise(places.n[order], moments.take(order, axis=0))
+            own, nodes = splits.take(order), objective.summarise(places.n[order], totals.take(order))
             asked = questions.take(ranges(first[order], own.asked))
             return Tree(
                 schema, objective.settings, places.depth[order], right_children(own.asked > 0), nodes, own, asked
@@ -64,5 +64,5 @@ class Assembly:
 
     def _leaves(self, objective: Objective) -> Record:
         places = Places.join([places for places, _ in self.closed])
-        moments, _ = objective.describe(np.concatenate([rows for _, rows in self.closed]), Segments(places.n))
-        return Record(places, moments, Splits.none(len(places.n)), Offers.none(), np.empty((0, 2)))
+        totals, _ = objective.describe(np.concatenate([rows for _, rows in self.closed]), Segments(places.n))
+        return Record(places, totals, Splits.none(len(places.n)), Offers.none(), np.empty((0, 2)))

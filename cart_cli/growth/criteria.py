@@ -8,6 +8,7 @@ from itertools import starmap
 import numpy as np
 
 from cart_cli.growth.lazy import lazy
+from cart_cli.growth.segments import Segments
 from cart_cli.model.arrays import Array, Bools, Floats, Ints
 from cart_cli.model.settings import CriterionName
 
@@ -102,9 +103,9 @@ class Agreement(Criterion):
 class ClassCriterion(Criterion):
     """The statistics are the weights of the classes."""
 
-    def impurity(self, counts: Floats) -> Floats:
-        """Map class weights (m, classes) to Q (m,)."""
-        impurity: Floats = (counts * _others(counts)).sum(axis=1) / counts.sum(axis=1) ** 2
+    def impurity(self, counts: Floats, nodes: Segments) -> Floats:
+        """Q for each node, from the weights of the classes that it holds."""
+        impurity: Floats = nodes.sum(counts * _others(counts, nodes)) / nodes.sum(counts) ** 2
         return impurity
 
     def slope(self, left: Floats, right: Floats) -> Floats:
@@ -145,8 +146,8 @@ class Twoing(ClassCriterion):
 
 
 class Misclassification(ClassCriterion):
-    def impurity(self, counts: Floats) -> Floats:
-        impurity: Floats = _others(counts).min(axis=1) / counts.sum(axis=1)
+    def impurity(self, counts: Floats, nodes: Segments) -> Floats:
+        impurity: Floats = nodes.min(_others(counts, nodes)) / nodes.sum(counts)
         return impurity
 
     def gain(self, sides: Sides, sums: Sums) -> Floats:
@@ -163,9 +164,9 @@ class Misclassification(ClassCriterion):
 class Entropy(RunningCriterion):
     """W·Q is f(W) - Σ f(count), with f(c) = c·log₂c. Counts of rows look f up; other weights need logarithms."""
 
-    def impurity(self, counts: Floats) -> Floats:
-        odds = np.divide(_others(counts), counts, out=np.zeros_like(counts), where=counts > 0)
-        impurity: Floats = (counts * np.log1p(odds)).sum(axis=1) / counts.sum(axis=1) / math.log(2)
+    def impurity(self, counts: Floats, nodes: Segments) -> Floats:
+        impurity: Floats = nodes.sum(counts * np.log1p(_others(counts, nodes) / counts)) / nodes.sum(counts)
+        impurity /= math.log(2)
         return impurity
 
     def gain(self, sides: Sides, sums: Sums) -> Floats:
@@ -230,11 +231,8 @@ def _total(terms: Iterable[Array]) -> Array:
     return total
 
 
-def _others(counts: Floats) -> Floats:
-    """The weight outside each class. For the largest it is added up, as subtracting would lose a light remainder."""
-    largest = np.arange(len(counts)), counts.argmax(axis=1)
-    rest = counts.copy()
-    rest[largest] = 0
-    others: Floats = counts.sum(axis=1, keepdims=True) - counts
-    others[largest] = rest.sum(axis=1)
-    return others
+def _others(counts: Floats, nodes: Segments) -> Floats:
+    """The weight outside each class. Outside a majority it is added up, as subtracting would lose a light remainder."""
+    total = nodes.spread(nodes.sum(counts))
+    majority = counts > 0.75 * total
+    return np.where(majority, nodes.spread(nodes.sum(counts * ~majority)), total - counts)

@@ -70,9 +70,9 @@ class Grower:
         children: list[Batch] = []
         while level and len(level[0].rows) * workers.threads > 1.1 * sum(len(batch.rows) for batch in level):
             children += self._split(level.pop(0), workers)
-        return children + [
-            each for some in workers.map(lambda batch: self._split(batch, SERIAL), level) for each in some
-        ]
+        for some in workers.map(lambda batch: self._split(batch, SERIAL), level):
+            children += some
+        return children
 
     def _open(self, rows: Ints, segments: Segments, depth: int) -> Bools:
         settings = self.settings
@@ -96,7 +96,7 @@ class Grower:
 
     def _split(self, batch: Batch, workers: Workers) -> list[Batch]:
         segments, rows = batch.segments, batch.rows
-        moments, make_target = self.objective.describe(rows, segments)
+        totals, make_target = self.objective.describe(rows, segments)
         target = make_target()
         offers = self._best_offers(batch, target, workers)
         splits = Splits.none(segments.count)
@@ -106,7 +106,7 @@ class Grower:
         del target, make_target
 
         places = Places(batch.start, np.full(segments.count, batch.depth), segments.sizes)
-        searched = Record(places, moments, splits, offers, np.ones((len(offers.node), 2)))
+        searched = Record(places, totals, splits, offers, np.ones((len(offers.node), 2)))
         self.assembly.searched.append(searched)
         children = self._divide(batch, *self._route(batch, searched, workers), workers) if len(offers.node) else []
         batch.blocks = []
@@ -152,12 +152,8 @@ class Grower:
             closed, staying = ~is_open, is_open.repeat(sizes)
             leaves = Places(start[closed], np.full(len(sizes), depth)[closed], sizes[closed])
             self.assembly.closed.append((leaves, rows.compress(~staying)))
-            places, rows, start, sizes = (
-                places.compress(staying),
-                rows.compress(staying),
-                start[is_open],
-                sizes[is_open],
-            )
+            places, rows = places.compress(staying), rows.compress(staying)
+            start, sizes = start[is_open], sizes[is_open]
         if not len(rows):
             return []
 

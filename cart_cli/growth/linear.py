@@ -20,7 +20,7 @@ from cart_cli.model.schema import Feature
 from cart_cli.model.settings import TIE
 from cart_cli.model.tree import LINEAR
 
-LEAST_ROWS = 20
+ROWS_PER_TERM = 5  # With fewer, some sum separates any labels.
 # What a linear split must gain over the best single feature, once and for each term after its first, in multiples of
 # the score that it leaves per row. Among noise, a free coefficient gains about one such multiple by chance.
 PRICE_PER_TERM = 2.0
@@ -34,9 +34,8 @@ def improve_by_linear_splits(
     segments = batch.segments
     numeric = np.array([f for f, feature in enumerate(features) if feature.kind == "number"], np.int64)
     tolerance = TIE * target.score
-    nodes = offers.node[
-        (segments.sizes >= LEAST_ROWS)[offers.node] & (offers.gain < (target.score - tolerance)[offers.node])
-    ]
+    imperfect = offers.gain < (target.score - tolerance)[offers.node]
+    nodes = offers.node[imperfect & (segments.sizes[offers.node] >= 2 * ROWS_PER_TERM)]
     if len(numeric) < 2 or not len(nodes):
         return offers
     members = list(like_sizes(segments.sizes, nodes, 2 * CHUNK // (len(numeric) + target.classes)))
@@ -47,6 +46,7 @@ def improve_by_linear_splits(
         used, coefficients = np.zeros((segments.count, width), np.int64), np.zeros((segments.count, width))
         for some, group, direction in zip(members, groups, directions, strict=True):
             used[some], coefficients[some] = group.features, _readable(direction, group.spread, digits)
+        coefficients[np.count_nonzero(coefficients, axis=1) * ROWS_PER_TERM > segments.sizes] = 0
         node, term = coefficients.nonzero()
         return _scan_sums(batch, target, Ragged(node, used[node, term], coefficients[node, term], segments.count))
 

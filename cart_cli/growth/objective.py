@@ -1,14 +1,17 @@
 """The part of growth that differs between the modes: what a node's rows add up to, and what its search scores."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from cart_cli.growth.criteria import CLASS_CRITERIA, SquaredError
-from cart_cli.growth.segments import Segments, scale_to_integers
+from cart_cli.growth.criteria import CLASS_CRITERIA
+from cart_cli.growth.moments import Centred, Moments
+from cart_cli.growth.offers import choose
+from cart_cli.growth.segments import Segments, occurring
 from cart_cli.growth.target import Target, integer_weights
-from cart_cli.model.arrays import Array, Floats, Ints
+from cart_cli.growth.workers import chunks
+from cart_cli.model.arrays import Array, Columns, Floats, Ints, Ragged
 from cart_cli.model.costs import class_factors, losses
 from cart_cli.model.dataset import Dataset
 from cart_cli.model.settings import TIE, Settings
@@ -21,6 +24,14 @@ def _exponent(magnitude: Array | float) -> Array:
     """Dividing by 2**exponent, which is exact, brings the magnitude near 1."""
     exponent: Array = np.frexp(magnitude)[1]
     return np.minimum(np.maximum(exponent, -1000), 1000)
+
+
+@dataclass(frozen=True)
+class Totals(Columns):
+    """Per node. Regression fills `moments` with the weight, mean and sum of squares, and classification `counts`."""
+
+    moments: Floats
+    counts: Ragged
 
 
 class Objective:
@@ -37,11 +48,11 @@ class Objective:
         self.weight_exponent = 0 if dataset.weights is None else int(_exponent(dataset.weights.max()))
         self.weights = None if dataset.weights is None else np.ldexp(dataset.weights, -self.weight_exponent)
 
-    def describe(self, rows: Ints, segments: Segments) -> tuple[Floats, Callable[[], Target]]:
-        """The moments of each node (nodes, any), and a function that makes the target for their search."""
+    def describe(self, rows: Ints, segments: Segments) -> tuple[Totals, Callable[[], Target]]:
+        """What the rows of each node add up to, and a function that makes the target for their search."""
         raise NotImplementedError
 
-    def summarise(self, n: Ints, moments: Floats) -> Summaries:
+    def summarise(self, n: Ints, totals: Totals) -> Summaries:
         """The root comes first."""
         raise NotImplementedError
 
@@ -55,69 +66,26 @@ class Objective:
             exponent = weights * self.weight_exponent + 2 * squares * self.target_exponent
             return np.minimum(np.ldexp(values, exponent), LARGEST) if exponent else values
 
-    def _squared_error_target(self, centred: "_Centred", segments: Segments, unit: Floats, slack: int = 1) -> Target:
-        value, weight, squares, scale = centred
-        score = squares * scale * slack
-        return Target(segments, SquaredError(), self.settings.min_leaf, weight, score, unit / scale, value=value)
-
-
-class _Centred(NamedTuple):
-    """Rows' weighted deviations and weights, as integers. Per node: the sum of squares, and the factor on its gains."""
-
-    value: Ints
-    weight: Ints | None
-    squares: Floats
-    scale: Floats
-
-
-class _Moments:
-    """Weighted means and sums of squares per segment. `y` is overwritten."""
-
-    def __init__(self, y: Floats, weights: Floats | None, segments: Segments) -> None:
-        self.weights = weights
-        self.weight = segments.sizes.astype(float) if weights is None else segments.sum(weights)
-
-        def mean(values: Floats) -> Floats:
-            means: Floats = segments.sum(values if weights is None else values * weights) / self.weight
-            return means
-
-        # Measured from one of its own values, a constant node has that very mean, and an offset costs no digits.
-        anchor = y[segments.starts]
-        self.mean = anchor + mean(y - segments.spread(anchor))
-        y -= segments.spread(self.mean)
-        y -= segments.spread(mean(y))
-        self.weighted = y if weights is None else y * weights
-        self.squares = segments.sum(self.weighted * y)
-
-    def in_integers(self, segments: Segments) -> _Centred:
-        weight, weight_scale = integer_weights(self.weights, segments)
-        scale = scale_to_integers(np.sqrt(self.weight * self.squares))  # That bounds Σ w·|deviation|.
-        value = np.rint(self.weighted * segments.spread(scale)).astype(np.int64)
-        # Spread what rounding left over, so that every node sums to exactly 0.
-        each, extra = np.divmod(segments.sum(value), segments.sizes)
-        value -= segments.spread(each)
-        value -= segments.position < segments.spread(extra)
-        return _Centred(value, weight, self.squares, scale * scale / weight_scale)
-
 
 class Regression(Objective):
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         super().__init__(dataset, settings)
         self.target_exponent = int(_exponent(np.abs(dataset.y).max()))
 
-    def describe(self, rows: Ints, segments: Segments) -> tuple[Floats, Callable[[], Target]]:
+    def describe(self, rows: Ints, segments: Segments) -> tuple[Totals, Callable[[], Target]]:
         y = self.y.take(rows)
         largest = segments.max(np.abs(y).view(np.int64)).view(float)
         exponent = np.minimum(_exponent(largest), self.target_exponent)  # Each node has its own unit.
         y *= segments.spread(np.ldexp(1.0, -exponent))
-        moments = _Moments(y, None if self.weights is None else self.weights.take(rows), segments)
+        moments = Moments(y, None if self.weights is None else self.weights.take(rows), segments)
         unit = np.ldexp(1.0, 2 * (exponent - self.target_exponent))
         table = np.array([moments.weight, np.ldexp(moments.mean, exponent), moments.squares * unit]).T
-        return table, lambda: self._squared_error_target(moments.in_integers(segments), segments, unit)
+        totals = Totals(table, Ragged.empty(segments.count))
+        return totals, lambda: moments.in_integers(segments).target(segments, self.settings.min_leaf, unit)
 
-    def summarise(self, n: Ints, moments: Floats) -> Summaries:
-        weight, mean, squares = np.ascontiguousarray(moments.T)
-        return Summaries(n, weight, mean, squares / weight, squares / weight[0], np.empty((len(n), 0)))
+    def summarise(self, n: Ints, totals: Totals) -> Summaries:
+        weight, mean, squares = np.ascontiguousarray(totals.moments.T)
+        return Summaries(n, weight, mean, squares / weight, squares / weight[0], totals.counts)
 
     def errors(self, rows: Ints, prediction: Array) -> Floats:
         scale = 2.0**-self.target_exponent
@@ -145,55 +113,55 @@ class Classification(Objective):
         leading = weights.astype(np.float32).astype(float)
         return np.asarray(np.bincount(cell, leading, size) + np.bincount(cell, weights - leading, size), float)
 
-    def describe(self, rows: Ints, segments: Segments) -> tuple[Floats, Callable[[], Target]]:
+    def describe(self, rows: Ints, segments: Segments) -> tuple[Totals, Callable[[], Target]]:
         label = self.y.take(rows)
         weights = None if self.weights is None else self.weights.take(rows)
+        # Only the classes that occur in a node are listed: deep nodes hold few.
         cell = segments.spread(np.arange(segments.count) * self.classes) + label
-        counts = self._counts(cell, weights, segments.count * self.classes).reshape(-1, self.classes)
-        return counts, lambda: self._target(label, cell, weights, counts, segments)
+        pairs, entry = occurring(cell, segments.count * self.classes)
+        node, present = np.divmod(pairs, self.classes)
+        counts = Ragged(node, present, self._counts(entry, weights, len(pairs)), segments.count)
+        totals = Totals(np.empty((segments.count, 0)), counts)
+        return totals, lambda: self._target(label, entry, weights, counts, segments)
 
-    def _target(self, label: Array, cell: Ints, weights: Floats | None, counts: Floats, segments: Segments) -> Target:
-        unit = np.ones(segments.count)
-        if self.uniform:
-            unit *= self.altered[0]
-        else:
+    def _target(self, label: Array, entry: Ints, weights: Floats | None, counts: Ragged, segments: Segments) -> Target:
+        """`entry` is each row's place in `counts`."""
+        min_leaf, unit = self.settings.min_leaf, np.full(segments.count, self.altered[0] if self.uniform else 1)
+        if not self.uniform:
             weights = self.altered.take(label) * (1 if weights is None else weights)
-            counts = counts * self.altered
         if self.classes <= 2 and self.settings.criterion in ("gini", "twoing"):
             # With two classes the Gini score is twice the squared error of 0 and 1, and twoing is once that.
             times = 2 if self.settings.criterion == "gini" else 1
             if weights is None:  # Counted in nths, the deviations from the mean are whole already.
-                n, ones = segments.sizes, counts[:, 1:].sum(axis=1)
-                value = label * segments.spread(n) - segments.spread(ones.astype(np.int64))
-                centred = _Centred(value, None, ones * (n - ones) / n, np.square(n, dtype=float))
+                n, ones = segments.sizes, segments.sum(label.view(bool))
+                value = label * segments.spread(n) - segments.spread(ones)
+                centred = Centred(value, None, ones * (n - ones) / n, np.square(n, dtype=float))
             else:
-                centred = _Moments(label.astype(float), weights, segments).in_integers(segments)
-            return self._squared_error_target(centred, segments, unit * times, 2 // times)
+                centred = Moments(label.astype(float), weights, segments).in_integers(segments)
+            return centred.target(segments, min_leaf, unit * times, 2 // times)
 
-        # Number the classes within each node: deep nodes hold few.
-        local = (counts > 0).cumsum(axis=1, dtype=label.dtype)
-        classes = int(local[:, -1].max())
-        if classes < self.classes:
-            label = local.take(cell) - 1
+        groups = Segments.of_runs(counts.item)
+        local, classes = groups.position.astype(label.dtype).take(entry), int(groups.sizes.max())
         weight, scale = integer_weights(weights, segments)
-        score = self.criterion.impurity(counts) * counts.sum(axis=1) * scale
-        min_leaf = self.settings.min_leaf
-        two_sided = self.classes <= 2
-        return Target(
-            segments, self.criterion, min_leaf, weight, score, unit / scale, None, label, classes, two_sided=two_sided
-        )
+        altered = counts.values if self.uniform else counts.values * self.altered[counts.keys]
+        score = self.criterion.impurity(altered, groups) * groups.sum(altered) * scale
+        target = Target(segments, self.criterion, min_leaf, weight, score, unit / scale, label=local, classes=classes)
+        target.two_sided = self.classes <= 2
+        return target
 
-    def summarise(self, n: Ints, moments: Floats) -> Summaries:
-        scaled = moments if self.settings.priors is None else moments * self.factors
+    def summarise(self, n: Ints, totals: Totals) -> Summaries:
+        counts = totals.counts
+        groups, scaled = Segments.of_runs(counts.item), counts.values * self.factors[counts.keys]
         if self.settings.loss is None:
-            prediction = (scaled >= scaled.max(axis=1, keepdims=True) * (1 - TIE)).argmax(axis=1)
-            cost = scaled.sum(axis=1, where=np.arange(self.classes) != prediction[:, None])
+            prediction = counts.keys[choose(counts.item, counts.keys, scaled, TIE * groups.max(scaled))]
         else:
-            costs = scaled @ np.array(self.settings.loss)
-            prediction = (costs <= costs.min(axis=1, keepdims=True) * (1 + TIE)).argmax(axis=1)
-            cost = costs[np.arange(len(n)), prediction]
-        weight = moments.sum(axis=1)
-        return Summaries(n, weight, prediction, self.criterion.impurity(scaled), cost / weight[0], moments)
+            prediction, loss = np.empty(len(n), np.int64), np.array(self.settings.loss) * self.factors[:, None]
+            for some in chunks(len(n), self.classes):
+                costs = counts.dense(self.classes, some) @ loss
+                prediction[some] = (costs <= costs.min(axis=1, keepdims=True) * (1 + TIE)).argmax(axis=1)
+        cost = groups.sum(scaled * losses(self.settings, counts.keys, prediction[counts.item]))
+        weight = groups.sum(counts.values)
+        return Summaries(n, weight, prediction, self.criterion.impurity(scaled, groups), cost / weight[0], counts)
 
     def errors(self, rows: Ints, prediction: Array) -> Floats:
         truth = self.y.take(rows)

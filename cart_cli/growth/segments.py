@@ -114,3 +114,16 @@ def stable_order(keys: Array, limit: int) -> Ints:
     packed.sort()
     packed &= (1 << bits) - 1
     return packed.astype(np.int64, copy=False)
+
+
+def occurring(keys: Ints, limit: int) -> tuple[Ints, Ints]:
+    """The distinct values among keys (m,) in [0, limit), ascending, and the index of each key among them."""
+    if limit <= 4 * len(keys):
+        seen = np.bincount(keys, minlength=limit) > 0
+        distinct = seen.nonzero()[0]
+        return distinct, keys if len(distinct) == limit else (seen.cumsum() - 1).take(keys)
+    order = stable_order(keys, limit)
+    ascending, index = keys.take(order), np.empty_like(keys)
+    runs = Segments.of_runs(ascending)
+    index[order] = runs.index
+    return ascending[runs.starts], index

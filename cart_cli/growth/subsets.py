@@ -9,7 +9,7 @@ from cart_cli.growth.criteria import ClassCriterion
 from cart_cli.growth.lazy import lazy
 from cart_cli.growth.offers import Offers, choose
 from cart_cli.growth.scan import scan_table
-from cart_cli.growth.segments import Segments, stable_order
+from cart_cli.growth.segments import Segments, occurring
 from cart_cli.growth.target import Table, Target
 from cart_cli.growth.workers import chunks
 from cart_cli.model.arrays import Bools, Floats, Ints, Ragged, ranges
@@ -40,10 +40,8 @@ class LevelTable:
         if size * target.classes <= 4 * cell.size:
             keys = np.arange(size)
         else:  # Most of the table would be empty, so number the cells that occur.
-            order = stable_order(cell.ravel(), size)
-            keys = cell.take(order)
-            runs = Segments.of_runs(keys)
-            cell.ravel()[order], keys = runs.index, keys[runs.starts]
+            keys, index = occurring(cell.ravel(), size)
+            cell = index.reshape(cell.shape)
         _, cells = target.tabulate(cell, len(keys))
         held = cells.rows.nonzero()[0]
         if block.gaps:

@@ -25,7 +25,7 @@ def find_best_split(x: Floats, y: Floats) -> tuple[float, float] | None:
     objective = Regression(dataset, settings)
     threshold = float(tree.questions.threshold[0])
     rows = np.concatenate([np.flatnonzero(x <= threshold), np.flatnonzero(x > threshold)])
-    moments, _ = objective.describe(rows, Segments(tree.nodes.n[1:]))
-    error = float(objective.restore(moments[:, 2].sum(), squares=1))
+    totals, _ = objective.describe(rows, Segments(tree.nodes.n[1:]))
+    error = float(objective.restore(totals.moments[:, 2].sum(), squares=1))
     short = float(f"{error:.12g}")  # 26.0, where rounding left 25.999999999999996
     return threshold, short if math.isclose(short, error, rel_tol=1e-14) else error

@@ -63,9 +63,8 @@ def _fit(dataset: Dataset, settings: Settings, test: Dataset | None, threads: in
         sequence = weakest_links(tree)
         table, scorer = (sequence.table, objective) if test is None else tested(tree, sequence, test)
         if fold is not None:
-            table = with_held_out(
-                table, _cross_validate(dataset, objective, blocks, fold, table, workers, advance), scorer
-            )
+            sums = _cross_validate(dataset, objective, blocks, fold, table, workers, advance)
+            table = with_held_out(table, sums, scorer)
     table = replace(table, alpha=objective.restore(table.alpha, 0, 1), risk=objective.restore(table.risk, 0, 1))
     result = cut_to_size(tree, sequence, table, scorer)
     return replace(result, tree=_restored(result.tree, objective))
@@ -111,7 +110,7 @@ def _restored(tree: Tree, objective: Objective) -> Tree:
     nodes = replace(
         nodes,
         weight=restore(nodes.weight, weights=1),
-        counts=restore(nodes.counts, weights=1),
+        counts=replace(nodes.counts, values=restore(nodes.counts.values, weights=1)),
         impurity=restore(nodes.impurity, squares=1),
         risk=restore(nodes.risk, squares=1),
     )

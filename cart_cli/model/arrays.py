@@ -47,6 +47,18 @@ class Ragged:
         keys, values = np.concatenate([part.keys for part in parts]), np.concatenate([part.values for part in parts])
         return cls(item, keys, values, int(first[-1]))
 
+    @classmethod
+    def of_nonzero(cls, table: Floats) -> Self:
+        item, keys = table.nonzero()
+        return cls(item, keys, table[item, keys], len(table))
+
+    def dense(self, width: int, items: slice = slice(None)) -> Floats:
+        """A row for each of these items, with its values at their keys and 0 elsewhere."""
+        first, stop, _ = items.indices(self.count)
+        table, pairs = np.zeros((stop - first, width)), slice(*self.item.searchsorted([first, stop]))
+        table[self.item[pairs] - first, self.keys[pairs]] = self.values[pairs]
+        return table
+
     def bounds(self) -> Ints:
         """Item i owns the pairs bounds[i]:bounds[i + 1]."""
         return offsets(np.bincount(self.item, minlength=self.count))
@@ -54,9 +66,12 @@ class Ragged:
     def __getitem__(self, items: Ints) -> Self:
         if not len(self.item):
             return type(self)(self.item, self.keys, self.values, len(items))
-        bounds = self.bounds()
-        sizes = bounds[items + 1] - bounds[items]
-        pairs = ranges(bounds[items], sizes)
+        if 16 * len(items) < self.count:
+            first, stop = self.item.searchsorted([items, items + 1])
+        else:
+            first, stop = self.bounds()[[items, items + 1],]
+        sizes = stop - first
+        pairs = ranges(first, sizes)
         return type(self)(np.arange(len(items)).repeat(sizes), self.keys[pairs], self.values[pairs], len(items))
 
 

@@ -54,7 +54,7 @@ class Questions(Columns):
 class Summaries(Columns):
     """What is known of the rows in each of m nodes.
 
-    `prediction` is a mean, or an int64 class index. `counts` is (m, classes), weighted, and (m, 0) in regression.
+    `prediction` is a mean, or an int64 class index. `counts` pairs the classes that a node holds with their weights.
     `risk` is the node's cost as a leaf, over the weight of the whole table.
     """
 
@@ -63,7 +63,7 @@ class Summaries(Columns):
     prediction: Array
     impurity: Floats
     risk: Floats
-    counts: Floats
+    counts: Ragged
 
 
 @dataclass(frozen=True)
@@ -138,9 +138,14 @@ class Tree:
         return parent
 
     @cached_property
+    def counts(self) -> Floats:
+        """(m, classes)"""
+        return self.nodes.counts.dense(len(self.schema.classes))
+
+    @cached_property
     def probabilities(self) -> Floats:
         """Class shares (m, classes), under the priors."""
-        counts = np.ldexp(self.nodes.counts, -np.frexp(self.nodes.counts[0].max())[1])  # Exact, and no sum overflows.
+        counts = np.ldexp(self.counts, -np.frexp(self.counts[0].max())[1])  # Exact, and no sum overflows.
         scaled = counts * class_factors(counts[0], self.settings.priors)
         shares: Floats = scaled / scaled.sum(axis=1, keepdims=True)
         return shares

@@ -163,7 +163,7 @@ def _summaries(records: Records, classes: tuple[str, ...]) -> Summaries:
             cost = weight * impurity
         _require((n > 0).all() and (weight > 0).all(), 'a node has no rows, or no "weight"')
         risk = _numbers(records, "risk", np.nan_to_num(cost / weight[0]))
-    return Summaries(n, weight, prediction, impurity, risk, counts)
+    return Summaries(n, weight, prediction, impurity, risk, Ragged.of_nonzero(counts))
 
 
 def _questions(records: Records, schema: Schema) -> tuple[Questions, Schema]:

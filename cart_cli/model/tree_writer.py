@@ -13,7 +13,7 @@ from cart_cli.model.tree import LINEAR, Pruning, Questions, Tree
 
 FORMAT = "cart-tree"
 VERSION = 1
-NODES_PER_CHUNK = 20_000
+NUMBERS_PER_CHUNK = 400_000
 
 _json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
@@ -36,8 +36,9 @@ def tree_text(tree: Tree) -> Iterator[str]:
     if tree.pruning is not None:
         yield '  "pruning": [\n    ' + ",\n    ".join(_pruning_lines(tree.pruning)) + "\n  ],\n"
     yield '  "nodes": [\n'
-    for start in range(0, tree.size, NODES_PER_CHUNK):
-        stop = min(start + NODES_PER_CHUNK, tree.size)
+    step = NUMBERS_PER_CHUNK // (10 + len(schema.classes))
+    for start in range(0, tree.size, step):
+        stop = min(start + step, tree.size)
         yield ",\n".join(_node_lines(tree, start, stop)) + (",\n" if stop < tree.size else "\n")
     yield "  ]\n}\n"
 
@@ -70,7 +71,7 @@ def _node_lines(tree: Tree, start: int, stop: int) -> list[str]:
     predictions = nodes.prediction.tolist()
     if tree.schema.classes:
         labels = [_json(label) for label in tree.schema.classes]
-        rows = _count_lists(_tidy(nodes.counts))
+        rows = _count_lists(_tidy(nodes.counts.dense(len(labels))))
         predictions = [f'{labels[k]}, "counts": {row}' for k, row in zip(predictions, rows, strict=True)]
     splits = np.full(len(ids), "", object)
     inner = ids[tree.right[ids] > 0]

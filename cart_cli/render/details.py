@@ -27,7 +27,7 @@ def node_facts(view: View, node: int, rule: str) -> dict[str, list[str]]:
         "rows": [f"{view.rows[node]:,}{weight} ({fine_percent(view.support[node])})"],
     }
     if view.classes:
-        classes = zip(view.classes, nodes.counts[node].tolist(), view.shares(node), strict=True)
+        classes = zip(view.classes, tree.counts[node].tolist(), view.shares(node), strict=True)
         facts["classes"] = [
             f"{label}: {figure(count)} ({fine_percent(share)})" for label, count, share in classes if count
         ]

@@ -27,7 +27,7 @@ def size_notes(tree: Tree, grown: int, verb: str = "Grew") -> Iterator[str]:
         )
     yield message
     if tree.leaves == 1 < grown:
-        counts = tree.nodes.counts[0]
+        counts = tree.counts[0]
         unequal = len(counts) and settings.priors is None and counts.max() / UNEQUAL >= counts.min()
         hint = " The classes are unequal: --priors equal makes the rare ones count as much." if unequal else ""
         yield f"Only the root is left. cart grow --prune none keeps every split.{hint}"

@@ -1,5 +1,6 @@
 import math
 import random
+import tracemalloc
 from dataclasses import replace
 from fractions import Fraction
 
@@ -157,3 +158,13 @@ def test_a_class_that_the_tree_never_saw_is_an_error_in_a_test_table():
     assert fit(dataset, Settings("gini"), test).tree.pruning.cv_risk.tolist() == [0.75, 0.25]
     costs = Settings("gini", loss=((0, 1), (4, 0)))
     assert objective_for(test, costs).errors(np.arange(4), np.array([1, 0, 1, 1])).tolist() == [1, 4, 0, 4]
+
+
+def test_many_classes_cost_no_table_of_every_node_by_every_class():
+    rng = np.random.default_rng(0)
+    dataset = dataset_of(rng.random((2, 3000)).tolist(), [f"c{k}" for k in rng.permutation(3000) % 1000])
+    tracemalloc.start()
+    grown_leaves = fit(dataset, Settings("gini", leaves=10)).grown
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * grown_leaves * 1000 * 8
