@@ -1,19 +1,20 @@
 """Writes the tree file: strict JSON, one node per line."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, fields
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from cart_cli.model.arrays import Array, offsets, ranges
+from cart_cli.model.arrays import Array, Ints, Ragged, offsets, ranges
 from cart_cli.model.schema import Schema
 from cart_cli.model.tree import LINEAR, Pruning, Questions, Tree
 
 FORMAT = "cart-tree"
 VERSION = 1
-NUMBERS_PER_CHUNK = 400_000
+NUMBERS_PER_CHUNK = 150_000
 
 _json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
@@ -39,7 +40,8 @@ def tree_text(tree: Tree) -> Iterator[str]:
     step = NUMBERS_PER_CHUNK // (10 + len(schema.classes))
     for start in range(0, tree.size, step):
         stop = min(start + step, tree.size)
-        yield ",\n".join(_node_lines(tree, start, stop)) + (",\n" if stop < tree.size else "\n")
+        lines = _node_lines(tree, start, stop)
+        yield lines if stop < tree.size else lines.removesuffix(",\n") + "\n"
     yield "  ]\n}\n"
 
 
@@ -54,7 +56,7 @@ def _tidy(weights: Array) -> Array:
     return weights.astype(np.int64) if weights.max() < 2**53 and (weights == weights.round()).all() else weights
 
 
-def _count_lists(counts: Array) -> list[str]:
+def _count_lists(counts: Array) -> Array:
     """In a large tree most counts are one digit, and such rows are filled into a template all at once."""
     texts = np.empty(len(counts), object)
     short = (counts.max(axis=1) < 10) & (counts.dtype.kind == "i")
@@ -62,82 +64,92 @@ def _count_lists(counts: Array) -> list[str]:
     lines[:, 1:-1:3] += counts[short].astype(np.uint8)
     texts[short] = lines.tobytes().decode().splitlines()
     texts[~short] = list(map(str, counts[~short].tolist()))
-    return list(texts)
+    return texts
 
 
-def _node_lines(tree: Tree, start: int, stop: int) -> list[str]:
-    ids = np.arange(start, stop)
+def _spelled(values: Array, spell: Callable[[Any], str]) -> Array:
+    """An array of texts. Each distinct value is spelled once: printing doubles takes longer than growing the tree."""
+    distinct, index = np.unique(values, return_inverse=True)
+    return _objects(map(spell, distinct.tolist()), len(distinct)).take(index)
+
+
+def _keyed(key: str, values: Array) -> Array:
+    prefix = f', "{key}": '
+    return _spelled(values, lambda value: prefix + repr(value))
+
+
+def _objects(texts: Iterable[str], count: int) -> Array:
+    return np.fromiter(texts, object, count)
+
+
+def _node_lines(tree: Tree, start: int, stop: int) -> str:
+    """Each ends in a comma and a line break."""
+    ids, classes = np.arange(start, stop), tree.schema.classes
     nodes = tree.nodes.take(ids)
-    predictions = nodes.prediction.tolist()
-    if tree.schema.classes:
-        labels = [_json(label) for label in tree.schema.classes]
-        rows = _count_lists(_tidy(nodes.counts.dense(len(labels))))
-        predictions = [f'{labels[k]}, "counts": {row}' for k, row in zip(predictions, rows, strict=True)]
-    splits = np.full(len(ids), "", object)
+    columns = [_objects([f'    {{"id": {i}' for i in range(start, stop)], len(ids))]
+    columns += [_keyed("depth", tree.depth[ids]), _keyed("n", nodes.n), _keyed("weight", _tidy(nodes.weight))]
+    if classes:
+        columns.append(_spelled(nodes.prediction, lambda k: f', "prediction": {_json(classes[k])}, "counts": '))
+        columns.append(_count_lists(_tidy(nodes.counts.dense(len(classes)))))
+    else:
+        columns.append(_keyed("prediction", nodes.prediction))
+    columns += [_keyed("impurity", nodes.impurity), _keyed("risk", nodes.risk)]
+
     inner = ids[tree.right[ids] > 0]
-    splits[inner - start] = _split_texts(tree, inner)
-    columns = (ids, tree.depth[ids], nodes.n, _tidy(nodes.weight), nodes.impurity, nodes.risk, splits)
-    return [
-        f'    {{"id": {i}, "depth": {depth}, "n": {n}, "weight": {weight}, "prediction": {prediction}, '
-        f'"impurity": {impurity}, "risk": {risk}{split}}}'
-        for prediction, i, depth, n, weight, impurity, risk, split in zip(
-            predictions, *(column.tolist() for column in columns), strict=True
-        )
-    ]
+    split_columns = _split_columns(tree, inner)
+    pieces = np.full((len(ids), len(columns) + len(split_columns) + 1), "", object)
+    pieces[:, : len(columns)] = np.array(columns).T
+    pieces[inner - start, len(columns) : -1] = np.array(split_columns).T
+    pieces[:, -1] = "},\n"
+    return "".join(pieces.ravel().tolist())
 
 
-def _split_texts(tree: Tree, inner: Array) -> list[str]:
+def _split_columns(tree: Tree, inner: Ints) -> list[Array]:
     splits, first = tree.splits.take(inner), tree.first_question[inner]
-    own = _question_texts(tree.questions.take(first), tree.schema)
-    sides = np.where(splits.missing_left, "left", "right")
-    texts = [
-        f', {question}, "left": {i + 1}, "right": {right}, "gain": {gain}, "missing": "{side}"'
-        for question, i, right, gain, side in zip(
-            own, inner.tolist(), tree.right[inner].tolist(), splits.gain.tolist(), sides.tolist(), strict=True
-        )
+    children = zip((inner + 1).tolist(), tree.right[inner].tolist(), strict=True)
+    columns = [
+        np.full(len(inner), ", ", object),
+        *_question_columns(tree.questions.take(first), tree.schema),
+        _objects([f', "left": {left}, "right": {right}' for left, right in children], len(inner)),
+        _keyed("gain", splits.gain),
+        _spelled(splits.missing_left, lambda left: f', "missing": "{"left" if left else "right"}"'),
     ]
     surrogates = tree.questions.take(ranges(first + 1, splits.asked - 1))
-    if not len(surrogates.feature):
-        return texts
-    entries = [
-        f'{{{question}, "agreement": {agreement}, "adjusted": {adjusted}}}'
-        for question, agreement, adjusted in zip(
-            _question_texts(surrogates, tree.schema),
-            surrogates.agreement.tolist(),
-            surrogates.adjusted.tolist(),
-            strict=True,
-        )
-    ]
-    return [
-        f'{text}, "surrogates": [{", ".join(entries[a:b])}]' if a < b else text
-        for text, (a, b) in zip(texts, pairwise(offsets(splits.asked - 1).tolist()), strict=True)
-    ]
+    if len(surrogates.feature):
+        subjects, tests = _question_columns(surrogates, tree.schema)
+        flipped = _spelled(surrogates.reversed, lambda flipped: ', "reversed": true' * flipped)
+        agreements = _keyed("agreement", surrogates.agreement) + _keyed("adjusted", surrogates.adjusted)
+        entries = ("{" + subjects + tests + flipped + agreements + "}").tolist()
+        bounds = pairwise(offsets(splits.asked - 1).tolist())
+        lists = (f', "surrogates": [{", ".join(entries[a:b])}]' if a < b else "" for a, b in bounds)
+        columns.append(_objects(lists, len(inner)))
+    return columns
 
 
-def _question_texts(questions: Questions, schema: Schema) -> list[str]:
-    features = schema.features
-    used = set(questions.feature.tolist()).union(questions.terms.keys.tolist()) - {LINEAR}
-    names = {f: _json(features[f].name) for f in used}
-    labels = {f: [_json(level) for level in features[f].levels] for f in used}
-    levels, sides = questions.levels.keys.tolist(), questions.levels.values.tolist()
-    products = zip(questions.terms.keys.tolist(), questions.terms.values.tolist(), strict=True)
-    terms = [f"{names[f]}: {coefficient}" for f, coefficient in products]
-    level_bounds, term_bounds = questions.levels.bounds().tolist(), questions.terms.bounds().tolist()
+def _question_columns(questions: Questions, schema: Schema) -> tuple[Array, Array]:
+    """What each question is about, and its threshold or levels."""
+    features, terms, levels = schema.features, questions.terms, questions.levels
+    subjects = _spelled(questions.feature, lambda f: f'"feature": {_json(features[f].name)}' * (f != LINEAR))
+    tests = _keyed("threshold", questions.threshold)
 
-    texts = []
-    for q, (f, threshold) in enumerate(zip(questions.feature.tolist(), questions.threshold.tolist(), strict=True)):
-        if f == LINEAR:
-            coefficients = ", ".join(terms[term_bounds[q] : term_bounds[q + 1]])
-            texts.append(f'"coefficients": {{{coefficients}}}, "threshold": {threshold}')
-        elif features[f].kind == "number":
-            texts.append(f'"feature": {names[f]}, "threshold": {threshold}')
-        elif features[f].kind == "date":
-            texts.append(f'"feature": {names[f]}, "threshold": "{features[f].date_text(threshold)}"')
+    products = (_spelled(terms.keys, lambda f: f"{_json(features[f].name)}: ") + _spelled(terms.values, repr)).tolist()
+    bounds = terms.bounds()
+    for q in np.flatnonzero(questions.feature == LINEAR).tolist():
+        subjects[q] = f'"coefficients": {{{", ".join(products[bounds[q] : bounds[q + 1]])}}}'
+
+    for f in np.unique(questions.feature).tolist():
+        if f == LINEAR or features[f].kind == "number":
+            continue
+        own = np.flatnonzero(questions.feature == f)
+        if features[f].kind == "date":
+            tests[own] = ', "threshold": "' + _spelled(questions.threshold[own], features[f].date_text) + '"'
         else:
-            label, pairs = labels[f], range(level_bounds[q], level_bounds[q + 1])
-            left = ", ".join([label[levels[i]] for i in pairs if sides[i]])
-            right = ", ".join([label[levels[i]] for i in pairs if not sides[i]])
-            texts.append(f'"feature": {names[f]}, "left_levels": [{left}], "right_levels": [{right}]')
-    for q in np.flatnonzero(questions.reversed).tolist():
-        texts[q] += ', "reversed": true'
-    return texts
+            tests[own] = _level_lists(levels[own], features[f].levels)
+    return subjects, tests
+
+
+def _level_lists(levels: Ragged, names: tuple[str, ...]) -> list[str]:
+    list_of = 2 * levels.item + (levels.values == 0)
+    texts = _spelled(levels.keys, lambda level: _json(names[level]))[list_of.argsort(kind="stable")].tolist()
+    lists = [", ".join(texts[a:b]) for a, b in pairwise(offsets(np.bincount(list_of)).tolist())]
+    return list(map(', "left_levels": [{}], "right_levels": [{}]'.format, lists[::2], lists[1::2]))
