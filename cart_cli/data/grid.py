@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from cart_cli.model.arrays import Array, Bools, Ints
 _QUOTE, _LINE_END, _SPACE, _TAB = b'"\n \t'
 
 
-class Grid(NamedTuple):
+@dataclass(frozen=True)
+class Grid:
     """`separators` marks the separators outside quotes. `ends` and `lines` have an entry for each row."""
 
     data: Array
@@ -21,19 +23,24 @@ class Grid(NamedTuple):
     ends: Ints
     lines: Ints
 
-    def stacked(self, columns: Sequence[int]) -> bytes:
-        """The cells of these columns, row after row, with one cell to a line."""
-        breaks = self.separators.copy()
+    @cached_property
+    def _cells(self) -> tuple[Array, Ints]:
+        """The data with one cell to a line, and where each cell starts, the one after the last included."""
+        data, breaks = self.data.copy(), self.separators.copy()
         breaks[self.ends] = True
         cell_ends = np.flatnonzero(breaks)
-        data = self.data.copy()
         data[cell_ends] = _LINE_END
+        return data, np.append(0, cell_ends + 1)
+
+    def stacked(self, columns: Sequence[int]) -> bytes:
+        """The cells of these columns, row after row, with one cell to a line."""
+        data, starts = self._cells
         # Each run of neighbouring columns is one stretch of bytes in a row, between two cuts.
-        chosen = np.zeros(len(cell_ends) // len(self.ends) + 2, bool)
+        chosen = np.zeros((len(starts) - 1) // len(self.ends) + 2, bool)
         chosen[np.array(columns) + 1] = True
         edges = np.flatnonzero(chosen[1:] != chosen[:-1])
-        firsts = np.arange(0, len(cell_ends), len(chosen) - 2)
-        cuts = np.append(0, cell_ends + 1)[(firsts[:, None] + edges).ravel()]
+        firsts = np.arange(0, len(starts) - 1, len(chosen) - 2)
+        cuts = starts[(firsts[:, None] + edges).ravel()]
         sizes = np.diff(cuts, prepend=0, append=len(data))
         return bytes(data[(np.arange(len(sizes)) % 2 == 1).repeat(sizes)].data)
 

@@ -38,30 +38,23 @@ class Parser:
     def __init__(self, block: Block, layout: Layout, small: bool, keep_empty: bool):
         self._block, self._layout, self._keep_empty = block, layout, keep_empty
         self._small = small
-        self._grid = None if not block.data or (small and b'"' in block.data) else find_grid(block, layout)
 
     def part(self, columns: Sequence[int], as_text: Collection[int]) -> Part:
-        layout, grid = self._layout, self._grid
-        lines = grid.lines if grid else self._walked[0]
-        part = Part(np.empty((len(columns), len(lines))), {}, lines)
-        left = dict(zip(columns, range(len(columns)), strict=True))
-        if grid and columns and not self._small:
-            done = (self._parse_wide if layout.width > _WIDE else self._parse_narrow)(grid, left, as_text, part)
-            left = {column: left[column] for column in sorted(left.keys() - done)}
-        for (column, place), cells in zip(left.items(), self.typed(list(left)), strict=True):
-            numbers = None if column in as_text else bare_numbers(cells, layout.mark, layout.na)
+        part, left = self._parse(columns, as_text)
+        for place, cells in zip(left, self.typed([columns[place] for place in left]), strict=True):
+            numbers = None if columns[place] in as_text else bare_numbers(cells, self._layout.mark, self._layout.na)
             if numbers is None:
-                part.texts[column] = Cells.distinct(cells)
+                part.texts[columns[place]] = Cells.distinct(cells)
             else:
                 part.values[place] = numbers
         return part
 
     def typed(self, columns: Sequence[int]) -> list[list[str]]:
         """The cells of these columns, as typed."""
-        if not self._grid:
-            return [list(self._walked[1][column]) for column in columns]
         if not columns:
             return []
+        if not self._grid:
+            return [list(self._walked[1][column]) for column in columns]
         if self._small:
             sep, width = self._layout.sep, self._layout.width
             every = self._block.data.decode().replace("\n", sep).split(sep)
@@ -73,38 +66,66 @@ class Parser:
         cells: list[list[str]] = frame.to_numpy().reshape(-1, len(columns)).T.tolist()
         return cells
 
-    def _parse_narrow(self, _: Grid, places: dict[int, int], as_text: Collection[int], part: Part) -> set[int]:
-        """Fills in what pandas can be trusted with, and returns those columns."""
+    @cached_property
+    def _grid(self) -> Grid | None:
+        data = self._block.data
+        return None if not data or (self._small and b'"' in data) else find_grid(self._block, self._layout)
+
+    def _parse(self, columns: Sequence[int], as_text: Collection[int]) -> tuple[Part, Sequence[int]]:
+        """A part with what pandas can be trusted with, and the places among `columns` that are left to fill in."""
+        narrow = columns and not self._small and self._layout.width <= _WIDE
+        if narrow and (parsed := self._parse_narrow(columns, as_text)):
+            return parsed
+        lines = self._grid.lines if self._grid else self._walked[0]
+        part = Part(np.empty((len(columns), len(lines))), {}, lines)
+        places = [place for place, column in enumerate(columns) if column not in as_text]
+        if self._grid and places and not self._small:
+            # A wide table's numbers go into one column, as pandas spends long on each.
+            stacked = self._grid.stacked([columns[place] for place in places])
+            cells = self._read(stacked, names=[0], na_values=sorted(self._layout.gaps))[0].to_numpy()
+            if cells.dtype.kind in _NUMERIC:
+                part.values[places] = cells.reshape(-1, len(places)).T
+                return part, [place for place, column in enumerate(columns) if column in as_text]
+        return part, range(len(columns))
+
+    def _parse_narrow(self, columns: Sequence[int], as_text: Collection[int]) -> tuple[Part, list[int]] | None:
+        """None if some row is irregular."""
         import pandas as pd
 
-        done = {column for column in places if column in as_text}
-        gaps = sorted(self._layout.gaps)
-        frame = self._read(
-            self._block.data,
-            usecols=list(places) if len(places) < self._layout.width else None,
-            dtype=dict.fromkeys(done, object) or None,
-            na_values=dict.fromkeys(places.keys() - done, gaps) if done else gaps,
-        )
-        for column, place in places.items():
-            cells = frame[column].to_numpy()
-            if column in done:
-                codes, words = pd.factorize(cells)
-                part.texts[column] = Cells(words.tolist(), codes)
-            elif cells.dtype.kind in _NUMERIC:
-                part.values[place] = cells
-                done.add(column)
-        return done
-
-    def _parse_wide(self, grid: Grid, places: dict[int, int], as_text: Collection[int], part: Part) -> set[int]:
-        """Likewise, but with all the numbers in one column, as pandas spends long on each."""
-        columns = [column for column in places if column not in as_text]
-        if not columns:
-            return set()
-        cells = self._read(grid.stacked(columns), names=[0], na_values=sorted(self._layout.gaps))[0].to_numpy()
-        if cells.dtype.kind not in _NUMERIC:
-            return set()
-        part.values[[places[column] for column in columns]] = cells.reshape(-1, len(columns)).T
-        return set(columns)
+        data, gaps, every = self._block.data, sorted(self._layout.gaps), len(columns) == self._layout.width
+        # Reading every column, pandas refuses a long row, and leaves the last cell of a short or blank one empty.
+        # So a block without quotes needs no grid, unless such a cell turns up.
+        unchecked = every and b'"' not in data
+        if not unchecked and not self._grid:
+            return None
+        wordy = {column for column in columns if column in as_text}
+        try:
+            frame = self._read(
+                data,
+                usecols=None if every else list(columns),
+                dtype=dict.fromkeys(wordy, object) or None,
+                na_values=dict.fromkeys(set(columns) - wordy, gaps) if wordy else gaps,
+            )
+        except (pd.errors.ParserError, pd.errors.EmptyDataError):
+            return None
+        if frame.shape[1] != len(columns):
+            return None
+        others = [place for place, dtype in enumerate(frame.dtypes) if dtype.kind not in _NUMERIC]
+        texts = {}
+        for column in (columns[place] for place in others):
+            if column in wordy:
+                codes, words = pd.factorize(frame[column].to_numpy())
+                texts[column] = Cells(words.tolist(), codes)
+            frame[column] = np.nan
+        values = np.ascontiguousarray(frame.to_numpy(float, copy=True).T)
+        last = texts.get(columns[-1])
+        if unchecked and (all(map(str.strip, last.words)) if last else not np.isnan(values[-1]).any()):
+            lines = np.arange(self._block.line, self._block.line + len(frame))
+        elif self._grid:
+            lines = self._grid.lines
+        else:
+            return None
+        return Part(values, texts, lines), [place for place in others if columns[place] not in wordy]
 
     def _read(self, data: bytes, **settings: Any) -> "DataFrame":
         import pandas as pd
