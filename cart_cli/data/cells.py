@@ -16,9 +16,12 @@ from cart_cli.model.arrays import Bools, Ints, offsets
 _SPREADSHEET_ERRORS = "#n/a #div/0! #div/9! #value! #ref! #name? #num! #null! #spill! #calc! #error!"
 _GAPS = frozenset(["", *f"na n/a nan -nan <na> nat null none ? - – — . {_SPREADSHEET_ERRORS}".split()])
 
-# Other ways to type the characters of numbers and dates: minus signs, narrow spaces, full-width forms.
-_LOOKALIKES = {"−": "-", "–": "-", "’": "'", "\xa0": " ", "\u2009": " ", "\u202f": " ", "￥": "¥"}
+# Other ways to type the characters of numbers and dates: minus signs, narrow spaces, full-width and Arabic forms.
+_LOOKALIKES = dict.fromkeys("−–‐‑", "-") | dict.fromkeys("\xa0\u2007\u2009\u202f", " ") | {"’": "'", "￥": "¥"}
 _LOOKALIKES |= {chr(ord(char) + 0xFEE0): char for char in "0123456789.,+-%$"}
+_LOOKALIKES |= {chr(zero + digit): str(digit) for zero in (0x660, 0x6F0) for digit in range(10)}
+# Invisible marks, which come along when a number or date is copied from a page.
+_LOOKALIKES |= dict.fromkeys("\u200b\u200e\u200f\u202a\u202b\u202c\u202d", "")
 _LEADING_ZERO = re.compile(rb"0(?<!\d0)(?=[.,])")
 _LONGEST_SHAPE = 1000  # No number or date is longer, and patterns are slow on long text.
 _TO_SHAPE = bytes.maketrans(b"0123456789\xff", b"99999999990")

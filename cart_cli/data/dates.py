@@ -17,8 +17,9 @@ _NAME = (
 _YEAR, _DAY, _GAP = "(?P<year>9999)", "(?P<day>99?)(?:st|nd|rd|th)?", "[-/., ]{1,3}"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}[.,]? +)?"
 _TIME = (
-    r"(?:(?:T|,? +|,? at )(?P<hour>99?)(?::?(?P<minute>99)(?::?(?P<second>99)(?:[.,](?P<fraction>9{1,6})9*)?)?)?"
-    r" ?(?:(?P<half>[ap])\.?m\.?)? ?(?:Z|UTC|GMT)?(?:(?P<zone>[-+])(?P<zone_hour>99)(?::?(?P<zone_minute>99))?)?)?"
+    r"(?:(?:[T:]|,? +|,? at )(?P<hour>99?)(?::?(?P<minute>99)(?::?(?P<second>99)(?:[.,](?P<fraction>9{1,6})9*)?)?)?"
+    r" ?(?:(?P<half>[ap])\.?m\.?)? ?(?:Z|UTC|GMT)?(?:(?P<zone>[-+])(?P<zone_hour>99)(?::?(?P<zone_minute>99))?"
+    r"(?: \([a-z ]+\))?)?)?"
 )
 _DATES = (
     rf"{_YEAR}[-/.](?P<month>99?)[-/.]{_DAY}",
@@ -28,21 +29,13 @@ _DATES = (
     rf"{_YEAR}{_GAP}{_NAME}{_GAP}{_DAY}",
     rf"{_YEAR}(?P<month>99)(?P<day>99)(?=T)",
     rf"{_YEAR}-(?P<month>99)$",
-    rf"{_NAME}{_GAP}{_YEAR}$",
+    rf"{_NAME}(?:{_GAP})?{_YEAR}$",
+    rf"{_YEAR}{_GAP}{_NAME}$",
 )
-_FIELDS = (
-    "year",
-    "month",
-    "day",
-    "either",
-    "other",
-    "hour",
-    "minute",
-    "second",
-    "fraction",
-    "zone_hour",
-    "zone_minute",
-)
+# The last is what C's ctime and the date command print.
+_MOMENTS = (*(date + _TIME for date in _DATES), rf"{_NAME} +{_DAY}{_TIME} {_YEAR}")
+_DATE_FIELDS = ("year", "month", "day", "either", "other")
+_CLOCK_FIELDS = ("hour", "minute", "second", "fraction", "zone_hour", "zone_minute")
 _EARLIEST, _LATEST = -62135596800, 253402300800  # The bounds of the years 1 to 9999.
 
 
@@ -50,8 +43,8 @@ _EARLIEST, _LATEST = -62135596800, 253402300800  # The bounds of the years 1 to 
 def date_match(shape: str) -> re.Match[str] | None:
     shape = shape.replace("0", "9")
     if "9999" in shape:
-        for date in _DATES:
-            if match := re.fullmatch(_WEEKDAY + date + _TIME, shape, re.IGNORECASE | re.ASCII):
+        for moment in _MOMENTS:
+            if match := re.fullmatch(_WEEKDAY + moment, shape, re.IGNORECASE | re.ASCII):
                 return match
     return None
 
@@ -92,7 +85,8 @@ def read_dates(cells: Cells) -> Dates:
         if not (match := date_match(shape)):
             continue
         found = {name: text for name, text in match.groupdict().items() if text}
-        fields = {name: _integers(digits, starts[words], *match.span(name)) for name in _FIELDS if name in found}
+        numeric = found.keys() & {*_DATE_FIELDS, *_CLOCK_FIELDS}
+        fields = {name: _integers(digits, starts[words], *match.span(name)) for name in numeric}
         named_month = _MONTHS.index(found["name"][:3].lower()) + 1 if "name" in found else 0
         year[words] = fields["year"]
         month[words] = fields.get("month", fields.get("other", named_month))
@@ -110,7 +104,7 @@ def _integers(digits: Array, starts: Ints, begin: int, end: int) -> Ints:
 
 
 def _clock(fields: dict[str, Ints], found: dict[str, str]) -> Floats:
-    hour, minute, second, fraction, zone_hour, zone_minute = (fields.get(name, np.int64(0)) for name in _FIELDS[5:])
+    hour, minute, second, fraction, zone_hour, zone_minute = (fields.get(name, np.int64(0)) for name in _CLOCK_FIELDS)
     real = (hour <= 24) & (minute < 60) & (second <= 60) & (zone_hour < 24) & (zone_minute < 60)
     if "half" in found:
         real &= hour <= 12

@@ -16,13 +16,16 @@ _MEASURE = re.compile(
     rf"{_AMOUNT}(?: +[^\s\d]{{1,12}}9?| ?°[CF]?|[kcmµ]?(?:[gmsl]|m[²³9])|[KMB]|[kKMGT][bB]|lbs?|oz|ft|in|h|min|-)"
     rf"|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?) ?{_AMOUNT}"
 )
-_SUFFIXED = re.compile(rf"{_AMOUNT}(?!(?:st|nd|rd|th)$)((?:[^\W\d]|[/\"'])+)", re.IGNORECASE)
+_SUFFIXED = re.compile(rf"{_AMOUNT}(?!(?:st|nd|rd|th)$| (?:or|and|plus) )((?:[^\W\d]|[/\"'‰° ])+)", re.IGNORECASE)
+# A loss and a zero as accounts write them. With no number beside it, (5) may be a label.
+_ACCOUNTING = re.compile(r"\(9+\)|[$€£] *-|- *[$€£]")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _ODD_DATE = (
-    r"(?:[^\W\d]+[.,]? )?"
-    r"(?:99?/99?/99|99?-99?-99|99?\.99?\.99|99?[-/. ]99?[-/. ]9999|9999[-/. ]99?[-/. ]99?|99?[/.]9999|9999/99?"
-    rf"|99?[-/. ]*(?:de )?[^\W\d]{{3,10}}[-/., ]+(?:de )?99(?:99)?|99?[- ]{_MONTH}|{_MONTH}[- ']+99?(?:,? 99)?"
-    r"|9999-W99(?:-9)?|9999年99?月(?:99?日)?)(?:[ T,].{0,30})?"
+    r"(?:[^\W\d]+[.,]? |99?:99(?::99)?(?: ?[ap]m)?,? )?"
+    r"(?:99?/99?/99|99?-99?-99|99?\.99?\.99|99?[-/. ]99?[-/. ]9999|9999[-/. ] ?99?[-/. ] ?99?\.?|99?[/.]9999|9999/99?"
+    r"|99?[-/. ]*(?:de )?[^\W\d]{3,10}[-/., ]+(?:de )?99(?:99)?"
+    rf"|99?[- ]{_MONTH}|99?{_MONTH}99|{_MONTH}[- ']+99?(?:,? 99)?|{_MONTH}[a-z]{{0,6}} 99?(?:st|nd|rd|th|, 99)"
+    r"|9999-W99(?:-9)?|9999[年년] ?99?[月월](?: ?99?[日일])?)(?:[ T,].{0,30}|[-+_:]99:99.{0,30}|Z)?"
 )
 
 
@@ -44,7 +47,7 @@ def look_of(shape: str) -> Look:
         return Look.NUMBER
     if date_match(shape):
         return Look.DATE
-    if shape.count("9") > 1 and re.fullmatch(_ODD_DATE, shape.replace("0", "9"), re.IGNORECASE):
+    if "9" in shape and re.fullmatch(_ODD_DATE, shape.replace("0", "9"), re.IGNORECASE):
         return Look.ODD_DATE
     return Look.MEASURE if _MEASURE.fullmatch(shape) else Look.WORD
 
@@ -57,17 +60,21 @@ def kind_of(cells: Cells) -> Kind:
         return "category"
     rows = dict.fromkeys(Look, 0.0)
     suffixes: dict[str, float] = {}
+    accounting = 0.0
     counts = np.bincount(cells.shapes.codes, cells.counts).tolist()
     for shape, count in zip(cells.shapes.words, counts, strict=True):
         look = look_of(shape)
         if look is Look.WORD and (suffixed := _SUFFIXED.fullmatch(shape)):
             suffixes[suffixed[1]] = suffixes.get(suffixed[1], 0) + count
+        elif look is Look.WORD and _ACCOUNTING.fullmatch(shape):
+            accounting += count
         else:
             rows[look] += count
         if 5 * rows[Look.WORD] > len(cells.codes):
             return "category"
     # One suffix throughout is a unit (90bpm). Several are parts of codes (12A, 12C).
     numbers = rows[Look.NUMBER] + rows[Look.MEASURE] + (sum(suffixes.values()) if len(suffixes) == 1 else 0)
+    numbers += accounting if numbers else 0
     dates = rows[Look.DATE] + rows[Look.ODD_DATE]
     if not numbers + dates or 5 * (numbers + dates) < 4 * (len(cells.codes) - rows[Look.GAP]):
         return "category"
@@ -79,5 +86,8 @@ def _is_plainly_text(cells: Cells) -> bool:
     # Steps of the golden ratio fall in with no period that the rows may have.
     rows = (np.arange(_SAMPLE) * 0.6180339887498949 % 1 * len(cells.codes)).astype(np.int64)
     sample = Cells.distinct([cells[row] for row in rows.tolist()])
-    is_word = [look_of(shape) is Look.WORD and not _SUFFIXED.fullmatch(shape) for shape in sample.shapes.words]
+    is_word = [
+        look_of(shape) is Look.WORD and not (_SUFFIXED.fullmatch(shape) or _ACCOUNTING.fullmatch(shape))
+        for shape in sample.shapes.words
+    ]
     return bool(np.array(is_word)[sample.shapes.codes][sample.codes].mean() > 0.6)

@@ -9,26 +9,29 @@ import numpy as np
 
 from cart_cli.data.cells import Cells, tidy
 from cart_cli.data.header import HeaderRule, Sample
-from cart_cli.data.kinds import Look, kind_of
+from cart_cli.data.kinds import Look, kind_of, look_of
 from cart_cli.data.labels import label_value
 from cart_cli.data.limits import COLUMNS
 from cart_cli.data.numbers import bare_numbers, settled_marks
 from cart_cli.data.options import ReadOptions
-from cart_cli.data.text import Block, walk
-from cart_cli.data.wording import counted
-from cart_cli.errors import CartError, Note
+from cart_cli.data.text import QUOTED, Block, walk
+from cart_cli.errors import CartError
 
 # The layout is judged on this many rows, or filled cells, but on a few full rows however wide they are.
 _HEAD_ROWS, _HEAD_CELLS, _LEAST_ROWS = 500, 10_000, 4
+_TOP_BYTES = 9000
 _MOST_CELLS = _LEAST_ROWS * COLUMNS
 _USUAL_GAPS = ("", "NA", "NaN", "nan", "?")
+# Unlike those of 1,5 and of "Smith, John", which other separators leave unquoted.
+_PARTING_COMMA = r"(?<!\d),\S|,[^\d\s]"
 
 Row = tuple[int, list[str]]
 
 
 class Layout(NamedTuple):
-    """`header` has the names as typed, and is None without one. `top` is its line, and data starts at line `start`.
+    """`header` has the names as typed, and is None without one. `top` is its line, below so many `titles`.
 
+    Data starts at line `start`.
     A data row has `width` cells: one for each name, then empty ones left by trailing separators.
     `marks` are the decimal marks that the top rows settle, and `mark` is the one that numbers are first tried with.
     `wordy` columns have more than bare numbers in those rows, and `gaps` are the words for missing in the others.
@@ -39,6 +42,7 @@ class Layout(NamedTuple):
     header: list[str] | None
     names: list[str]
     width: int
+    titles: int
     top: int
     start: int
     sample: Sample
@@ -73,39 +77,50 @@ def _head(block: Block, sep: str, most: int) -> list[Row]:
     return rows
 
 
-def find_separator(block: Block) -> str:
+def find_separator(block: Block, file: str) -> str:
     """The one that gives the most rows of one width above 1."""
-    if re.fullmatch(
-        rb"[^,;\t|\n]+\n(?:[-+]?[\d.]*+(?:,\d++)?\n)++", block.data[: block.data.rfind(b"\n", 0, 9000) + 1]
-    ):
-        return "\t"  # One named column of numbers, where a comma cannot be the separator.
+    top = block.data[: block.data.find(b"\n", _TOP_BYTES) + 1 or None].decode()
+    if _is_one_column(top):
+        return "\t"
 
     def agreement(sep: str) -> int:
         widths = Counter(len(cells) for _, cells in _head(block, sep, 100) if len(cells) > 1)
         return max(widths.values(), default=0)
 
     scores = {sep: agreement(sep) for sep in "\t;|," if sep.encode() in block.data}
-    return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
+    best = [sep for sep, score in scores.items() if score == max(scores.values()) > 0]
+    if best[1:] and best[0] == "\t" and not re.search(r"[^\s,;|] *\t[ \t]*+[^\s,;|]", top):
+        del best[0]  # Its tabs only pad the cells of another separator.
+    lines = re.sub(QUOTED, "_", top).split("\n")
+    parted = sum(bool(re.search(_PARTING_COMMA, line)) for line in lines)
+    if best[1:] == [","] and best[0] != "\t" and parted >= min(scores[","], len(lines) - 1):
+        raise CartError(f'both "{best[0]}" and "," split its rows evenly. Name the separator with --sep.', file)
+    return best[0] if best else ","
 
 
-def find_layout(block: Block, sep: str, options: ReadOptions, rule: HeaderRule, file: str, note: Note) -> Layout:
+def _is_one_column(top: str) -> bool:
+    """Whether a name stands above numbers or dates, whose commas are then no separators."""
+    name, *cells = top.strip().split("\n")
+    if not cells or re.search(r"[,;\t|]", name):
+        return False
+    return all(look_of(shape) in (Look.NUMBER, Look.DATE, Look.GAP) for shape in Cells.distinct(cells).shapes.words)
+
+
+def find_layout(block: Block, sep: str, options: ReadOptions, rule: HeaderRule, file: str) -> Layout:
     rows = _head(block, sep, _HEAD_ROWS)
     if not rows:
         raise CartError("there is no table in it" + (" below the lines of --skip." if options.skip else "."), file)
     if (widest := max(len(cells) for _, cells in rows)) > COLUMNS:
         raise CartError(f"it has {widest:,} columns, and the limit is {COLUMNS:,}.", file)
     na = tuple(map(tidy, options.na))
-    if titles := _count_titles(rows, options, rule):
-        rows = rows[titles:]
-        note(f"{file}: skipped {counted(titles, 'title row')} above the header on line {rows[0][0]}.")
+    titles = _count_titles(rows, options, rule)
+    rows = rows[titles:]
     top, first = rows[0]
     has_header = options.header
     if has_header is None:
         has_header = rule(Sample([cells for _, cells in rows], len(first), na))
         if has_header is None:
             raise CartError("this row could be column names or data. Pass --header or --no-header.", file, top)
-        if not has_header and len(first) > 1:
-            note(f"{file}: the first row is data, so the columns are named 1, 2, … If it is a header, pass --header.")
     body = [cells for _, cells in (rows[1:] if has_header else rows)]
     count, width = _widths(first, body)
     names = [tidy(name) or f"Unnamed: {column}" for column, name in enumerate(first[:count])]
@@ -120,6 +135,7 @@ def find_layout(block: Block, sep: str, options: ReadOptions, rule: HeaderRule, 
         header=first[:count] if has_header else None,
         names=names if has_header else [str(column + 1) for column in range(count)],
         width=width,
+        titles=titles,
         top=top,
         start=top + 1 + "".join(first).count("\n") if has_header else top,
         sample=sample,

@@ -11,7 +11,7 @@ from cart_cli.data.kinds import Look
 from cart_cli.data.options import ReadOptions
 from cart_cli.data.sheet import Sheet
 from cart_cli.data.source import source_name
-from cart_cli.data.table import Table
+from cart_cli.data.table import SEP_LINE, Table
 from cart_cli.data.text import QUOTED, Block, blanks_to_tabs, read_lines
 from cart_cli.data.wording import counted
 from cart_cli.errors import CartError, Note
@@ -34,19 +34,24 @@ def read_pairs(x_path: str, y_path: str | None, options: ReadOptions, note: Note
     return x, y
 
 
-def _starts_with_name(sample: Sample) -> bool:
-    return not sample.looks(Look.NUMBER, Look.GAP, Look.MEASURE)[0, 0]
+def _starts_with_name(sample: Sample) -> bool | None:
+    """In doubt if taking the row for names would lose a number, as in `x = 1` or `x,1`."""
+    if sample.looks(Look.NUMBER, Look.GAP, Look.MEASURE)[0, 0]:
+        return False
+    return None if sample.looks(Look.NUMBER)[0].any() or re.search(r"[:=[] *[-+]?[\d.]+$", sample.rows[0][0]) else True
 
 
 def _read_lists(path: str, count: int, options: ReadOptions, note: Note) -> Sheet:
     """A sheet whose first `count` columns are the lists."""
     file, blocks = source_name(path), list(read_lines(path, options.encoding, note))
-    row = _only_row(blocks, options.skip or 0) if count == 1 else None
-    if row or (count == 1 and options.decimal == ","):
-        options = replace(options, sep=options.sep or _list_separator(row.data if row else b"", options.decimal))
+    declared = SEP_LINE.match(blocks[0].data) if blocks else None
+    row = _only_row(blocks, max(options.skip or 0, bool(declared))) if count == 1 else None
     if row:
-        blocks, options = [_as_column(row, options.sep or ",")], replace(options, skip=0)
-    table = Table(blocks.__iter__, file, options, _starts_with_name, lambda _: None)
+        sep = options.sep or (declared[1].decode() if declared else _row_separator(row, options.decimal, file))
+        blocks, options = [_as_column(row, sep)], replace(options, sep=sep, skip=0)
+    elif count == 1 and options.decimal == ",":
+        options = replace(options, sep=options.sep or ";")
+    table = Table(blocks.__iter__, file, options, _starts_with_name, note)
     table.drops_total = False
     layout = table.layout
     found = len(layout.names) - (len(layout.names) > count and layout.looks_spare(len(layout.names) - 1))
@@ -74,17 +79,22 @@ def _read_lists(path: str, count: int, options: ReadOptions, note: Note) -> Shee
     return sheet
 
 
-def _list_separator(row: bytes, decimal: str | None) -> str:
-    return next((sep for sep in "\t;|" if sep.encode() in row), ";" if decimal == "," else ",")
+def _row_separator(row: Block, decimal: str | None, file: str) -> str:
+    if re.fullmatch(rb"(?:[-+]?\d++,\d++, ++)++[-+]?\d++,\d++\n", row.data):
+        message = 'some of these commas may be inside numbers. Put ";" between the numbers, or pass --sep ,'
+        raise CartError(message, file, row.line)
+    return next((sep for sep in "\t;|" if sep.encode() in row.data), ";" if decimal == "," else ",")
 
 
 def _only_row(blocks: list[Block], skip: int) -> Block | None:
-    """The one line that is not blank or skipped, if there is just one."""
+    """The one line that is not blank or skipped, if there is just one, less the brackets of [1, 2]."""
     data = b"".join(block.data for block in blocks)
     rest = data.split(b"\n", skip)[-1]
-    line = rest.strip()
+    line = rest.rstrip(b" \t\n,;|").lstrip() if b"\n" in rest.strip() else rest.strip()
     if not line or b"\n" in line:
         return None
+    if line.startswith(b"[") and line.endswith(b"]"):
+        line = line[1:-1]
     return Block(line + b"\n", Block(data, 1).line_at(len(data) - len(rest.lstrip())))
 
 

@@ -67,10 +67,10 @@ def number_values(cells: Cells, mark: str) -> Floats:
 
 def bare_numbers(cells: Sequence[str], mark: str, na: tuple[str, ...]) -> Floats | None:
     """The values of cells that are all gaps, or numbers with no sign or thousands separator. Otherwise None."""
-    values = _floats(cells, mark)
+    values = None if na else _floats(cells, mark)  # A word of --na may read as a number, as inf does.
     if values is None:
         gaps = {cell: "nan" for cell in set(cells) if is_gap(cell) or cell.strip() in na}
-        values = _floats(list(map(gaps.get, cells, cells)), mark) if gaps else None
+        values = _floats(list(map(gaps.get, cells, cells)), mark) if gaps or na else None
     return values
 
 

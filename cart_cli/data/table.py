@@ -13,10 +13,12 @@ from cart_cli.data.names import Names
 from cart_cli.data.options import ReadOptions
 from cart_cli.data.source import source_name
 from cart_cli.data.text import Block, blanks_to_tabs, read_lines, whole_rows
+from cart_cli.data.wording import counted
 from cart_cli.errors import Note
 
 # A file below this size, which is under two blocks, is parsed before pandas would have been imported.
 SMALL_BYTES = 4_000_000
+SEP_LINE = re.compile(rb'"?sep=([^\w\n"\x80-\xff])"?[,;\t]*\n', re.IGNORECASE)
 
 Lines = Callable[[], Iterator[Block]]
 
@@ -32,16 +34,18 @@ class Table:
         first = next(stream, Block(b"", 1))
         following = list(islice(stream, 1))
         self.small = sum(len(block.data) for block in [first, *following]) < SMALL_BYTES
-        declared = re.match(rb'"?sep=([^\w\n"\x80-\xff])"?[,;\t]*\n', first.data, re.IGNORECASE)
+        declared = SEP_LINE.match(first.data)
         stream = _from_line(chain([first], following, stream), 1 + max(options.skip or 0, bool(declared)))
         top = list(islice(stream, 1))
         if sum(block.data.count(b"\n", 0, 1 << 20) for block in top) < 50:
             top += islice(stream, 2)  # Long rows: the layout needs several.
         head = Block(b"".join(block.data for block in top), top[0].line if top else 1)
-        self._sep = options.sep or (declared[1].decode() if declared else find_separator(head))
+        self._sep = options.sep or (declared[1].decode() if declared else find_separator(head, file))
         if self._sep == " ":
             head = blanks_to_tabs(head)
-        self.layout = find_layout(head, self._sep.replace(" ", "\t"), options, rule, file, note)
+        self.layout = find_layout(head, self._sep.replace(" ", "\t"), options, rule, file)
+        if titles := self.layout.titles:
+            note(f"{file}: skipped {counted(titles, 'title row')} above the header on line {self.layout.top}.")
         self._stream = chain(top, stream)
 
     @cached_property
@@ -110,4 +114,8 @@ def open_table(
                     kept.append(block)
                 yield block
 
-        yield Table(lines, source_name(path), options, rule, note, os.path.getsize(path) if reopens else 0)
+        file = source_name(path)
+        table = Table(lines, file, options, rule, note, os.path.getsize(path) if reopens else 0)
+        if options.header is None and table.layout.header is None and len(table.layout.names) > 1:
+            note(f"{file}: the first row is data, so the columns are named 1, 2, … If it is a header, pass --header.")
+        yield table

@@ -25,6 +25,8 @@ def values(reader, content, *features, surrogates=(), **settings):
         ("z,X\nword,1\n,\n\nword,3\n,\n", X, [1, None, 3]),
         ("x\n1\n\n3\n\n", X, [1, None, 3]),
         ("x\n1,5\n2\n", X, [1.5, 2]),
+        ("x\n1,5\nNA\n2 €\n", X, [1.5, None, 2]),
+        ("x\nJan 2, 1970\n", DAY, [86400]),
         ("x,z\n", X, []),
         ("x\n1970-01-02 23:00\n", DAY, [86400]),
         ("x\n1.0\n02\n3\nNA\n", Feature("x", "category", ("1", "2")), [0, 1, 2, None]),

@@ -21,7 +21,8 @@ def table(cells, sep="|"):
         (["1'234.5", "12,34,567"], [1234.5, 1234567]),
         (["1,234", "0,125"], [1.234, 0.125]),
         (["1.234", "2.000"], [1.234, 2]),
-        (["１２", "3"], [12, 3]),
+        (["１２", "3", "١٢", "۳"], [12, 3, 12, 3]),
+        (["\u202d5\u202c", "\u200b6", "‐7"], [5, 6, -7]),
         (["1.234"] * 600 + ["1.234.567"], [1234] * 600 + [1234567]),
     ],
 )
@@ -65,6 +66,14 @@ def test_what_settles_the_decimal_mark(reader, content, settings, value):
         ("15-Mar-2024", (2024, 3, 15)),
         ("Friday, March 15th, 2024", (2024, 3, 15)),
         ("March 2024", (2024, 3, 1)),
+        ("Mar2024", (2024, 3, 1)),
+        ("2024-Mar", (2024, 3, 1)),
+        ("\u200e2024‑03‑15", (2024, 3, 15)),
+        ("15MAR2024:10:20:30", (2024, 3, 15, 10, 20, 30)),
+        ("15/Mar/2024:10:20:30 +0100", (2024, 3, 15, 9, 20, 30)),
+        ("Tue Mar  5 10:20:30 2024", (2024, 3, 5, 10, 20, 30)),
+        ("Fri Mar 15 10:20:30 UTC 2024", (2024, 3, 15, 10, 20, 30)),
+        ("Fri Mar 15 2024 10:20:30 GMT+0100 (Central European Standard Time)", (2024, 3, 15, 9, 20, 30)),
         ("2024-03", (2024, 3, 1)),
         ("2024-03-15T10:20:00.25Z", (2024, 3, 15, 10, 20, 0, 250000)),
         ("2024-03-15 01:00:00+05:30", (2024, 3, 14, 19, 30)),
@@ -91,6 +100,14 @@ def test_an_option_settles_the_date_order(reader, day_first, day):
         (["1"] * 700 + ["TRUE"], "line 702"),
         (["5 kg", "300 g"], "unit"),
         (["90bpm", "80bpm"], "--categorical x"),
+        (["50 sq ft", "60 sq ft"], "--categorical x"),
+        (["(500)", "300"], '"(500)" is not a number'),
+        (["$5", "$ -"], '"$ -" is not a number'),
+        (["31JAN24"], "spelling"),
+        (["January 1st"], "spelling"),
+        (["10:00 31/01/2024"], "spelling"),
+        (["2024-01-31+01:00"], "spelling"),
+        (["2024. 01. 31."], "spelling"),
         (["$1", "€2"], "mixes $ and €"),
         (["1%", "2"], "only some cells have %"),
         (["1.5", "1,5"], 'line 3, column x: "1,5" does not fit'),
@@ -121,6 +138,8 @@ def test_a_point_among_semicolons_is_in_doubt(reader):
     [
         (["1", "2", "3", "x"], {}, ("1", "2", "3", "x")),
         (["1st", "2nd"], {}, ("1st", "2nd")),
+        (["(1)", "(2)"], {}, ("(1)", "(2)")),
+        (["1", "2 or more"], {}, ("1", "2 or more")),
         (["12A", "12C"], {}, ("12A", "12C")),
         (["TRUE", "FALSE", ""], {}, ("FALSE", "TRUE")),
         (["None", ""], {}, ("None",)),
@@ -146,6 +165,10 @@ def test_long_columns_are_judged_by_the_same_share(reader):
 
 def test_a_number_for_missing_matches_by_value(reader):
     assert reader.column(["-999.0", "-999", "1"], na=("-999",))[1] == [None, None, 1]
+
+
+def test_infinity_can_be_named_as_missing(reader):
+    assert reader.column(["inf", "1"], na=("inf",))[1] == [None, 1]
 
 
 @pytest.mark.parametrize("ignore", [(), ("n",)])

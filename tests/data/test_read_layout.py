@@ -29,6 +29,9 @@ LONG = "x,t,y\n" + "1,p,a\n2,q,b\n" * 200
         (CLEAN + '"","","",""\n \n', {}),
         (' u   v\t"w" y \n 1 2 "p" a\n3  4 q b \n', {"sep": "space"}),
         (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),
+        (CLEAN.replace(",", ",\t"), {}),
+        (CLEAN.replace(",", ";\t"), {}),
+        (CLEAN.replace("\n", "\t\n"), {}),
         ("\ufeff" + CLEAN, {"encoding": "utf-8"}),
     ],
 )
@@ -55,6 +58,8 @@ def test_layouts_read_alike(reader, content, settings):
         ("x,x,y\n1,2,a\n", 'both named "x"'),
         ("\n \n", "no table"),
         ("x,y\n", "no rows"),
+        ("1,p;q,a\n2,r;s,b\n", "Name the separator with --sep"),
+        ("x,p|q,y\n1,r|s,a\n", "Name the separator with --sep"),
         ("x y\n1 a\n", "--sep space"),
         ("0,1,2\n5,6,7\n", "--no-header"),
         (",0,1\n0,6,7\n", "--no-header"),
@@ -72,6 +77,9 @@ def test_faults_are_named(reader, content, words):
     ("content", "names", "rows"),
     [
         ("5.1,?,a\n4.9,3,b\n", ["1", "2"], 2),
+        ("1,5;2,5;a\n3,5;4,5;b\n", ["1", "2"], 2),
+        ("size, cm;y\n1,5;a\n3,5;b\n", ["size, cm"], 2),
+        ("size,cm;y\n1,5;a\n3,5;b\n", ["size,cm"], 2),
         ("5,a,\n4,b,\n", ["1"], 2),
         ("town,2020,2021\np,5,6\nq,7,8\n", ["town", "2020"], 2),
         ("colour,y\nred,a\nred,b\n", ["colour"], 2),

@@ -22,6 +22,9 @@ def pairs(reader, x, y="4\n5\n6\n", **settings):
         ("0, 1.5, 2,\n", {}),
         ('x,"0","1.5",2', {}),
         ("0;1,5;2", {}),
+        ("[0, 1.5, 2]\n", {}),
+        ("0,1.5,2\n,,\n", {}),
+        ("sep=:\n0:1.5:2\n", {}),
         ("x\n0\n1,5\n2\n", {}),
         ("0,0\n1,5\n2,0\n", {"decimal": ","}),
         ("0  1.5 2", {"sep": "space"}),
@@ -33,6 +36,12 @@ def test_forms_of_a_list(reader, x, settings):
 
 def test_skip_applies_to_both_lists(reader):
     assert pairs(reader, "title\n1,2", "title\n3\n4", skip=1) == [[1, 2], [3, 4]]
+
+
+def test_a_title_above_two_columns_is_noted(reader):
+    x, _ = read_pairs(reader.save("Doses\nx,y\n1,2\n"), None, ReadOptions(), reader.notes.append)
+    assert x.tolist() == [1]
+    assert reader.noted("1 title row")
 
 
 def test_two_columns_in_one_file(reader):
@@ -51,6 +60,9 @@ def test_two_columns_in_one_file(reader):
         ("1,2", "1,inf", "y is infinite"),
         ("x,y\n1,2\n3,4\n", "1,2", "one column or one row"),
         ("1\n2\n", None, "two columns"),
+        ("x = 1,2,3", "y = 1,2,3", "--no-header"),
+        ("l0,1\n2,3\n", None, "--no-header"),
+        ("1,5, 2,5", "3,5, 4,5", "inside numbers"),
         ("1 2 3", "1,2,3", "--sep space"),
     ],
 )
