@@ -32,6 +32,13 @@ class Part(NamedTuple):
     lines: Ints
 
 
+class _AllAtOnce(io.BytesIO):
+    """pandas takes whatever a read gives. Each further read would wait for the other threads to let go of the GIL."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return super().read()
+
+
 class Parser:
     """Splits one block. Rows of empty cells are dropped, unless `keep_empty`. Columns are given in file order."""
 
@@ -131,7 +138,7 @@ class Parser:
         import pandas as pd
 
         frame: DataFrame = pd.read_csv(
-            io.BytesIO(data),
+            _AllAtOnce(data),
             sep=self._layout.sep,
             decimal=self._layout.mark,
             header=None,

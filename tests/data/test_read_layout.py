@@ -146,3 +146,10 @@ def test_a_blank_row_is_dropped_wherever_it_falls_in_a_block(reader, monkeypatch
         assert reader.train(content).x.tolist() == [[1] * (above + 9), [2] * (above + 9)]
         assert not reader.noted("no target")
         assert f"line {above + 12}, column u" in reader.refusal(content + f"word,2,{label}\n")
+
+
+@pytest.mark.parametrize("parser", ["narrow", "wide"], indirect=True)
+def test_blocks_longer_than_the_buffer_of_pandas_are_read_whole(reader, monkeypatch):
+    monkeypatch.setattr(text, "BLOCK_BYTES", 600_000)
+    dataset = reader.train("x,y\n" + "".join(f"{row},{row}.5\n" for row in range(100_000)))
+    assert dataset.x[0].tolist() == (dataset.y - 0.5).tolist() == list(range(100_000))
