@@ -1,10 +1,9 @@
 """Writes what people read, as its destination can show it."""
 
-import sys
 from collections.abc import Iterable
 
 from cart_cli.cli.options import MOST_NODES_ON_A_TERMINAL
-from cart_cli.cli.streams import write_text
+from cart_cli.cli.streams import show_aside, write_text
 from cart_cli.model.tree import Tree
 from cart_cli.render.drawing import drawing_lines
 from cart_cli.render.screen import Screen
@@ -25,6 +24,6 @@ def screen_for(output: str | None, stderr: bool = False) -> Screen:
 def write_lines(lines: Iterable[str], screen: Screen, output: str | None, stderr: bool = False) -> None:
     chunks = (screen.spell(line) + "\n" for line in lines)
     if stderr:
-        sys.stderr.writelines(chunks)
+        show_aside(chunks)
     else:
         write_text(output, chunks)

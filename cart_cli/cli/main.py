@@ -38,6 +38,10 @@ def _terminate(number: int, frame: object) -> NoReturn:
 def main() -> NoReturn:
     gc.disable()  # A command makes many objects and hardly any cycles.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin on the cores that ours need.
+    # A stream that the shell has closed: input is empty, results cannot be written, and notes are dropped.
+    for name, access, mode in (("stdin", os.O_RDONLY, "r"), ("stdout", os.O_RDONLY, "w"), ("stderr", os.O_WRONLY, "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode))
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), _terminate)

@@ -67,7 +67,7 @@ def prune(
         )
     sized = prune_saved(tree, settings, held_out)
     if sized.wanted > tree.leaves:
-        note(f"That needs more leaves than the file's {tree.leaves:,}, so the tree is unchanged. Grow it again.")
+        note("The file holds no larger tree, so it is unchanged. Only cart grow can give more leaves.")
     else:
         for message in size_notes(sized.tree, sized.grown, verb="Read"):
             note(message)

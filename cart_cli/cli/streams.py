@@ -3,7 +3,8 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from cart_cli.errors import CartError, Note, UsageError
@@ -11,7 +12,14 @@ from cart_cli.render.printable import printable
 
 
 def tell(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    show_aside([printable(message) + "\n"])
+
+
+def show_aside(chunks: Iterable[str]) -> None:
+    """Write to standard error. The result is still wanted if nobody is left to read that."""
+    with suppress(OSError):
+        sys.stderr.writelines(chunks)
+        sys.stderr.flush()
 
 
 def notes(quiet: bool) -> Note:
@@ -37,7 +45,9 @@ def check_output(path: str | None, inputs: Iterable[str | None]) -> None:
 
 def write_text(path: str | None, chunks: Iterable[str]) -> None:
     """Write UTF-8. A file is replaced whole or not at all; a pipe or a device gets the text as it comes."""
-    data = (chunk.encode(errors="backslashreplace") for chunk in chunks)
+    data: Iterable[bytes] = (chunk.encode(errors="backslashreplace") for chunk in chunks)
+    if path is not None and path.lower().endswith(".gz"):
+        data = _gzipped(data)
     try:
         if path is None or path == "-":
             sys.stdout.flush()
@@ -52,6 +62,12 @@ def write_text(path: str | None, chunks: Iterable[str]) -> None:
         raise
     except OSError as error:
         raise CartError(f"cannot be written: {str(error.strerror).lower()}.", path or "standard output") from None
+
+
+def _gzipped(data: Iterable[bytes]) -> Iterator[bytes]:
+    packer = zlib.compressobj(wbits=31)
+    yield from map(packer.compress, data)
+    yield packer.flush()
 
 
 def _is_stream(path: str) -> bool:

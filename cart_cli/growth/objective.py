@@ -18,6 +18,8 @@ from cart_cli.model.settings import TIE, Settings
 from cart_cli.model.tree import Summaries
 
 LARGEST = float(np.finfo(float).max)
+# The largest target becomes 2**HEADROOM. Its fourth power, for standard errors, still fits, and tiny nodes' squares do.
+HEADROOM = 200
 
 
 def _exponent(magnitude: Array | float) -> Array:
@@ -26,9 +28,15 @@ def _exponent(magnitude: Array | float) -> Array:
     return np.minimum(np.maximum(exponent, -1000), 1000)
 
 
+def _capped(values: Floats, exponent: Array | int) -> Floats:
+    with np.errstate(over="ignore"):
+        capped: Floats = np.minimum(np.ldexp(values, exponent), LARGEST)
+    return capped
+
+
 @dataclass(frozen=True)
 class Totals(Columns):
-    """Per node. Regression fills `moments` with the weight, mean and sum of squares, and classification `counts`."""
+    """Per node. Classification fills `counts`, and regression `moments`: weight, mean, impurity, sum of squares."""
 
     moments: Floats
     counts: Ragged
@@ -37,7 +45,7 @@ class Totals(Columns):
 class Objective:
     """Weights are divided by 2**weight_exponent and targets by 2**target_exponent, so that no square overflows.
 
-    Summaries and gains are in those units, means aside, until `restore` puts them back.
+    Summaries and gains are in those units, means and impurities aside, until `restore` puts them back.
     """
 
     target_exponent = 0
@@ -60,36 +68,42 @@ class Objective:
         """What each of these rows costs, for its prediction."""
         raise NotImplementedError
 
+    def make_room(self, predictions: Array) -> None:
+        """Let the units hold the errors of predictions that came from another table."""
+
     def restore(self, values: Floats, weights: int = 0, squares: int = 0) -> Floats:
         """Give the table's units to values that are in weightᵂ·targetˢ², capped at the largest double."""
-        with np.errstate(over="ignore"):
-            exponent = weights * self.weight_exponent + 2 * squares * self.target_exponent
-            return np.minimum(np.ldexp(values, exponent), LARGEST) if exponent else values
+        return _capped(values, weights * self.weight_exponent + 2 * squares * self.target_exponent)
 
 
 class Regression(Objective):
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         super().__init__(dataset, settings)
-        self.target_exponent = int(_exponent(np.abs(dataset.y).max()))
+        self.top = int(_exponent(np.abs(dataset.y).max()))
+        self.target_exponent = self.top - HEADROOM
+
+    def make_room(self, predictions: Array) -> None:
+        self.target_exponent = max(self.top, int(_exponent(np.abs(predictions).max()))) - HEADROOM
 
     def describe(self, rows: Ints, segments: Segments) -> tuple[Totals, Callable[[], Target]]:
         y = self.y.take(rows)
         largest = segments.max(np.abs(y).view(np.int64)).view(float)
-        exponent = np.minimum(_exponent(largest), self.target_exponent)  # Each node has its own unit.
+        exponent = np.minimum(_exponent(largest), self.top)  # Each node has its own unit.
         y *= segments.spread(np.ldexp(1.0, -exponent))
         moments = Moments(y, None if self.weights is None else self.weights.take(rows), segments)
         unit = np.ldexp(1.0, 2 * (exponent - self.target_exponent))
-        table = np.array([moments.weight, np.ldexp(moments.mean, exponent), moments.squares * unit]).T
+        impurity = _capped(moments.squares / moments.weight, 2 * exponent)
+        table = np.array([moments.weight, np.ldexp(moments.mean, exponent), impurity, moments.squares * unit]).T
         totals = Totals(table, Ragged.empty(segments.count))
         return totals, lambda: moments.in_integers(segments).target(segments, self.settings.min_leaf, unit)
 
     def summarise(self, n: Ints, totals: Totals) -> Summaries:
-        weight, mean, squares = np.ascontiguousarray(totals.moments.T)
-        return Summaries(n, weight, mean, squares / weight, squares / weight[0], totals.counts)
+        weight, mean, impurity, squares = np.ascontiguousarray(totals.moments.T)
+        return Summaries(n, weight, mean, impurity, squares / weight[0], totals.counts)
 
     def errors(self, rows: Ints, prediction: Array) -> Floats:
-        scale = 2.0**-self.target_exponent
-        errors: Floats = np.square(self.y.take(rows) * scale - prediction * scale)
+        truth, predicted = (np.ldexp(values, -self.target_exponent) for values in (self.y.take(rows), prediction))
+        errors: Floats = np.square(truth - predicted)
         return errors
 
 

@@ -107,11 +107,13 @@ def _added(sums: list[Floats]) -> Floats:
 
 def _restored(tree: Tree, objective: Objective) -> Tree:
     restore, nodes = objective.restore, tree.nodes
+    risk = restore(nodes.risk, squares=1)
+    if not tree.schema.classes:  # Beside an enormous target, the risks of the other nodes vanished in its units.
+        risk = np.where(nodes.risk < 1e-290, nodes.impurity * (nodes.weight / nodes.weight[0]), risk)
     nodes = replace(
         nodes,
         weight=restore(nodes.weight, weights=1),
         counts=replace(nodes.counts, values=restore(nodes.counts.values, weights=1)),
-        impurity=restore(nodes.impurity, squares=1),
-        risk=restore(nodes.risk, squares=1),
+        risk=risk,
     )
     return replace(tree, nodes=nodes, splits=replace(tree.splits, gain=restore(tree.splits.gain, weights=1, squares=1)))

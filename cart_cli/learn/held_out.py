@@ -74,5 +74,6 @@ def with_held_out(table: Pruning, sums: Floats, objective: Objective) -> Pruning
 def tested(tree: Tree, sequence: Sequence, test: Dataset) -> tuple[Pruning, Objective]:
     """The sequence's table with held-out risks from a test table, and the objective in whose units those are."""
     objective = objective_for(test, tree.settings)
+    objective.make_room(tree.nodes.prediction)
     sums = error_sums(tree, sequence, test, objective, np.arange(len(test.y)))
     return with_held_out(sequence.table, sums, objective), objective

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cart_cli.errors import CartError
 from cart_cli.growth.objective import Objective
 from cart_cli.learn.held_out import tested
 from cart_cli.learn.importance import with_importance
@@ -73,8 +74,10 @@ def cut_to_size(tree: Tree, sequence: Sequence, table: Pruning, scorer: Objectiv
 
 def prune_saved(tree: Tree, settings: Settings, test: Dataset | None) -> Sized:
     """Asked for more than the tree holds, it returns the tree as it is."""
-    if settings.leaves is not None and settings.leaves > tree.leaves:
+    if test is None and settings.leaves is not None and settings.leaves > tree.leaves:
         return Sized(tree, tree.leaves, settings.leaves)
+    if np.ptp(tree.nodes.prediction / 2) and not 1e-280 < tree.nodes.risk[0] < 1e300:
+        raise CartError("this tree's risks are past the range of a double. Choose its size with cart grow instead.")
     sequence = weakest_links(tree)
     table, scorer = (tree.pruning or sequence.table, None) if test is None else tested(tree, sequence, test)
     sized = cut_to_size(replace(tree, settings=settings), sequence, table, scorer)

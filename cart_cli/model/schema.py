@@ -1,7 +1,9 @@
 """What the columns of a table mean, and how their values are held as doubles."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Literal
 
 Kind = Literal["number", "category", "date"]
@@ -22,6 +24,11 @@ class Feature:
     kind: Kind = "number"
     levels: tuple[str, ...] = ()
     timed: bool = False
+
+    @cached_property
+    def numbered(self) -> bool:
+        """Whether every level is a plain number."""
+        return all(re.fullmatch(r"[-+]?[0-9]+(\.[0-9]*)?", level) for level in self.levels)
 
     def date_text(self, seconds: float) -> str:
         moment = EPOCH + timedelta(seconds=seconds)

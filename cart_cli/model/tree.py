@@ -43,12 +43,6 @@ class Questions(Columns):
     levels: Ragged
     terms: Ragged
 
-    @classmethod
-    def plain(cls, feature: Ints, threshold: Floats) -> Self:
-        count = len(feature)
-        ones, nothing = np.ones(count), Ragged.empty(count)
-        return cls(feature, threshold, np.zeros(count, bool), ones, ones, nothing, nothing)
-
 
 @dataclass(frozen=True)
 class Summaries(Columns):

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import fields, replace
-from datetime import datetime
+from datetime import date, datetime
 from itertools import chain
 from typing import Any, NoReturn, get_args
 
@@ -235,7 +235,9 @@ def _ordered(labels: set[str]) -> tuple[str, ...]:
 
 def _seconds(text: str) -> float:
     try:
-        return (datetime.fromisoformat(text) - EPOCH).total_seconds()
+        moment = datetime.fromisoformat(text)
+        _require("T" in text or moment.date() < date.max, 'the "threshold" of a date has no later day')
+        return (moment - EPOCH).total_seconds()
     except (ValueError, TypeError):
         raise _DamageError('the "threshold" of a date is not YYYY-MM-DD or YYYY-MM-DDTHH:MM:SS') from None
 

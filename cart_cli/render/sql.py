@@ -1,7 +1,7 @@
 """The tree as one SQL expression."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from cart_cli.model.schema import DAY
@@ -82,13 +82,28 @@ def _answers(question: Question, left: bool) -> str:
     if feature.kind == "category":
         # A database may hold numbers and booleans as such, and then converts the literals. Text may be padded.
         typed = all(map(_may_be_typed, question.left_levels + question.right_levels))
-        return f"{column if typed else f'TRIM({column})'} IN ({', '.join(map(_string, question.levels(left)))})"
+        test = _among(column if typed else f"TRIM({column})", question.levels(left))
+        if not feature.numbered:
+            return test
+        # Such levels are compared as numbers. A cast to a number would fail on a word, or turn it into 0.
+        spellings = dict.fromkeys(each for level in question.levels(left) for each in _spellings(level))
+        return f"({test} OR {_among(f'TRIM(CAST({column} AS VARCHAR(400)))', spellings)})"
     if feature.timed:
         # As text, 10:00:00.000 comes after 10:00:00.
         moment = feature.date_text(threshold)
         return f"{column} {'<=' if at_most else '>'} '{moment}{'' if '.' in moment else '.000000'}'"
     # Against the start of the next day, a value with a time counts as its day.
     return f"{column} {'<' if at_most else '>='} '{feature.date_text(threshold + DAY)}'"
+
+
+def _among(subject: str, levels: Iterable[str]) -> str:
+    return f"{subject} IN ({', '.join(map(_string, levels))})"
+
+
+def _spellings(level: str) -> list[str]:
+    """As typed, and as programs write that number: 01, 1, 1.0 and 1.00."""
+    value = Decimal(level)
+    return [level, *(text for places in range(7) if Decimal(text := f"{value:.{places}f}") == value)][:4]
 
 
 def _may_be_typed(level: str) -> bool:

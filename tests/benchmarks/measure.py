@@ -1,5 +1,6 @@
 """Timing, and the tables on disk that the benchmarks share."""
 
+import compileall
 import json
 import os
 import shutil
@@ -10,6 +11,8 @@ import time
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+import cart_cli
 
 HERE = Path(__file__).parent
 FOLDER = Path(tempfile.gettempdir()) / "cart-benchmarks"
@@ -59,7 +62,14 @@ def process(*command):
     return best_of(once)
 
 
+@cache
+def compile_package():
+    """As pip does on installing. Without it, a checkout may be compiled again in every run."""
+    compileall.compile_dir(Path(cart_cli.__file__).parent, quiet=1)
+
+
 def cart(*arguments):
+    compile_package()
     return process(Path(sys.executable).with_name("cart"), *arguments)
 
 

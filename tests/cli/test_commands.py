@@ -1,8 +1,11 @@
 """What each command promises, run in this process."""
 
 import csv
+import gzip
 import io
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from tables import questions
@@ -21,6 +24,7 @@ def rows_of(done):
         ("1,2,3,4", "0,3,3,0", "(1.5, 6.0)"),
         ("7,7,7", "1,2,3", "None"),
         ("5", "1", "None"),
+        ("1,2,3,4", "1.7e308,1,2,3", "(1.5, 2.0)"),
         ("3,2,1", "4,4,4", "(1.5, 0.0)"),
         ("0.1,0.1,0.2", "0.1,0.2,5", "(0.15, 0.005)"),
         ("1,2,3,4", "10000000000,10000000001,10000000005,10000000006", "(2.5, 1.0)"),
@@ -171,6 +175,28 @@ def test_statistics_too_large_for_a_double_are_capped(cart):
     assert (done.status, tree["nodes"][0]["impurity"]) == (0, 1.7976931348623157e308)
     assert [question[1] for question in questions(tree) if question[0]] == [2.5, 1.5, 3.5]
     assert cart("evaluate", "tree.json", "-", "--format", "json", stdin=table).json["r2"] == 1
+
+
+def test_one_enormous_target_leaves_the_other_nodes_their_statistics(cart):
+    done = cart("grow", "-", "-d", 1, stdin="x,y\n1,1.7e308\n2,1\n3,2\n4,3\n")
+    assert [done.json["nodes"][2][key] for key in ("impurity", "risk")] == pytest.approx([2 / 3, 2 / 4])
+    assert "cart grow" in cart("prune", "-", "--leaves", 1, stdin=done.out).err
+
+
+def test_a_name_that_ends_in_gz_is_compressed_and_read_back(cart, scratch):
+    cart("grow", "iris.csv", "-d", 1, "-o", "tree.json.gz")
+    assert gzip.decompress((scratch / "tree.json.gz").read_bytes()).decode() == cart("grow", "iris.csv", "-d", 1).out
+    assert "2.45" in cart("show", "tree.json.gz").out
+
+
+@pytest.mark.parametrize("kind", ["TEXT", "", "INTEGER", "REAL"])
+def test_sql_compares_numbered_levels_as_numbers(cart, kind):
+    tree = cart("grow", "-", "--categorical", "c", "-d", 1, stdin="c,y\n01,a\n0,a\n2,b\n2,b\n2,b\n").out
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute(f"CREATE TABLE t (c {kind})")
+        database.executemany("INSERT INTO t VALUES (?)", [(c,) for c in ["01", "1.0", 1, 1.0, 2, "word", None]])
+        found = database.execute(f"SELECT {cart('export', '-', '--format', 'sql', stdin=tree).out} FROM t")
+        assert "".join(label for (label,) in found) == "aaaabbb"
 
 
 def test_messages_keep_terminal_escapes_as_text(cart):

@@ -42,6 +42,12 @@ def test_a_pipeline_ends_quietly_when_its_reader_leaves(scratch):
     assert (done.returncode, done.stdout, done.stderr) == (0, "prediction\nsetosa\n", "")
 
 
+@pytest.mark.parametrize("redirection", ["2>&-", ">&-", "<&-", "2> >(:)"])
+def test_the_result_is_saved_whatever_other_stream_is_closed(scratch, redirection):
+    done = subprocess.run(["bash", "-c", f"{' '.join(CART)} grow iris.csv -o tree.json {redirection}"], timeout=60)
+    assert (done.returncode, json.loads((scratch / "tree.json").read_text())["target"]) == (0, "species")
+
+
 def test_output_goes_into_a_named_pipe_a_device_and_through_a_link(scratch):
     expected = run("grow", "iris.csv", "-d", "1").stdout
     os.mkfifo("pipe")

@@ -117,6 +117,12 @@ def test_a_test_table_scores_the_trees_of_the_sequence_itself():
         assert risk == pytest.approx(np.mean((tree.nodes.prediction[Predictor(tree).leaves(test.x)] - test.y) ** 2))
 
 
+def test_a_test_table_may_be_on_quite_another_scale():
+    dataset, test = dataset_of([[1.0, 2.0]], [1e20, 3e20]), dataset_of([[1.0, 2.0]], [1e-20, 0.0])
+    table = fit(dataset, Settings("squared-error"), test).tree.pruning
+    assert (table.cv_risk.tolist(), table.cv_se[1]) == (pytest.approx([4e40, 5e40]), pytest.approx(4e40 / 2**0.5))
+
+
 def test_min_and_1se_choose_from_the_table_which_lists_at_most_100_larger_trees():
     dataset = dataset_of(*noisy_steps(1500))
     table = fit(dataset, Settings("squared-error", folds=5)).tree.pruning
