@@ -1,6 +1,5 @@
 """Whether NA and ? are labels or missing values, among text."""
 
-import re
 from collections.abc import Collection
 from functools import cache
 
@@ -51,9 +50,8 @@ class TextGaps:
         numeric = [column for column in candidates if self._is_numeric(column)]
         if any(word in layout.sample.column(column) for column in numeric):
             return True
-        anywhere = re.compile(re.escape(word).encode())
         for block in sheet.blocks() if numeric else ():
-            if anywhere.search(block.data):
+            if word.encode() in block.data:
                 columns = Parser(block, layout, sheet.table.small, keep_empty=False).typed(numeric)
                 if any(word in map(str.strip, cells) for cells in columns):
                     return True
