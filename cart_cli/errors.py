@@ -20,3 +20,7 @@ class UsageError(CartError):
     """Options that are wrong whatever the data."""
 
     status = 2
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"

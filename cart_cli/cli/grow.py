@@ -140,7 +140,9 @@ def grow(
         fold_column=fold_column,
         seed=seed,
     )
-    held_out = None if test is None else read_labelled(test, reading, Needs.everything(dataset.schema), weights, note)
+    held_out = None
+    if test is not None:
+        held_out = read_labelled(test, reading, Needs.everything(dataset.schema), weights, note, inherited=True)
     with progress_bar("Growing", quiet) as progress:
         sized = fit(dataset, settings, held_out, reading.threads, progress)
     del dataset

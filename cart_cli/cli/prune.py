@@ -59,7 +59,7 @@ def prune(
     if test is not None:
         from cart_cli.data.applying import Needs, read_labelled
 
-        held_out = read_labelled(test, reading, Needs.of_tree(tree), settings.weights, note)
+        held_out = read_labelled(test, reading, Needs.of_tree(tree), settings.weights, note, inherited=True)
         settings = replace(settings, folds=None, fold_column=None)
     elif rule is not None and not (tree.pruning and tree.pruning.held_out):
         raise CartError(

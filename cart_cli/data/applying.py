@@ -79,12 +79,20 @@ def stream_rows(
             yield Rows(x, {layout.names[column]: typed[column] for column in kept})
 
 
-def read_labelled(path: str, options: ReadOptions, needs: Needs, weights: str | None, note: Note) -> Dataset:
-    """The features and the target. Classes that the tree never saw follow its own."""
+def read_labelled(
+    path: str, options: ReadOptions, needs: Needs, weights: str | None, note: Note, inherited: bool = False
+) -> Dataset:
+    """The features and the target. Classes that the tree never saw follow its own.
+
+    A column of weights that is `inherited` from the training table may be absent.
+    """
     schema = needs.schema
     with open_table(path, options, note, partial(_has_header, needs)) as table:
         features = _Features(table, needs)
         target = table.names.find(schema.target, "the tree, as its target,")
+        if inherited and weights is not None and table.names.get(weights) is None:
+            note(f"{table.layout.file}: it has no column {quoted(weights)}, so its rows count equally.")
+            weights = None
         weight = None if weights is None else table.names.find(weights, "--weights")
         others = {target} if weight is None else {target, weight}
         labels = {target} if schema.classes else set()

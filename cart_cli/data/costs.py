@@ -10,6 +10,7 @@ import numpy as np
 from cart_cli.data.cells import tidy
 from cart_cli.data.convert import Converter
 from cart_cli.data.labels import MISSING, Labels
+from cart_cli.data.limits import LEAST_COST, MOST_COST
 from cart_cli.data.options import ReadOptions
 from cart_cli.data.sheet import Sheet
 from cart_cli.data.table import open_table
@@ -29,8 +30,9 @@ def parse_priors(text: str, classes: Sequence[str]) -> tuple[float, ...]:
     labels = [tidy(label) for label, _, _ in entries]
     priors = [float(share) / float(divisor or 1) for _, share, divisor in entries]
     for label, prior in zip(labels, priors, strict=True):
-        if not prior > 0:
-            raise UsageError(f"--priors gives {quoted(label)} the share {prior:g}. Every prior must be positive.")
+        if not prior >= LEAST_COST:
+            remedy = f"Every prior must be positive, and at least {LEAST_COST:g}."
+            raise UsageError(f"--priors gives {quoted(label)} the share {prior:g}. {remedy}")
     known = Labels(classes)
     if strangers := [label for label in labels if known.find(label) in (MISSING, known.unknown)]:
         raise CartError(f"--priors names {listed(strangers)}, but the classes are {listed(classes, 12)}.")
@@ -48,7 +50,9 @@ def read_loss(path: str, options: ReadOptions, classes: Sequence[str], note: Not
         file, names = table.layout.file, table.layout.names
 
         def lacks(side: str) -> Callable[[str], CartError]:
-            remedy = "A loss table has each class once in its header and once in its first column."
+            remedy = (
+                "A loss table has each class once in its header, after a corner cell, and once in its first column."
+            )
             return lambda fault: CartError(f"the {side} has {fault}. {remedy}", file)
 
         columns = [1 + place for place in _places(names[1:], classes, lacks("header"))]
@@ -64,6 +68,10 @@ def read_loss(path: str, options: ReadOptions, classes: Sequence[str], note: Not
             losses = converter.numbers(sheet, column, remedy=None)
             sheet.refuse(used & ~np.isfinite(losses), "this loss is missing or infinite. Give a number.", column)
             sheet.refuse(used & (losses < 0), "this loss is negative. Losses must be 0 or more.", column)
+            extreme = used & (losses > 0) & ((losses < LEAST_COST) | (losses > MOST_COST))
+            sheet.refuse(
+                extreme, f"this loss is not between {LEAST_COST:g} and {MOST_COST:g}. Use another unit.", column
+            )
             if losses[row]:
                 raise sheet.error("the diagonal must be 0, as a right prediction costs nothing.", column, row)
     matrix = np.array([sheet[column][rows] for column in columns]).T

@@ -1,7 +1,8 @@
-"""The largest input that is read. docs/input.md states these."""
+"""The bounds on input. docs/input.md states these."""
 
 ROW_BYTES = 64 << 20
 COLUMNS = 100_000
 CLASSES = 1_000
 LEVELS = 100_000
 LABEL_LENGTH = 10_000
+LEAST_COST, MOST_COST = 1e-15, 1e15  # For a prior or a positive loss. Their products and squares then fit a double.

@@ -13,8 +13,7 @@ from cart_cli.data.sheet import Sheet
 from cart_cli.data.source import source_name
 from cart_cli.data.table import SEP_LINE, Table
 from cart_cli.data.text import QUOTED, Block, blanks_to_tabs, read_lines
-from cart_cli.data.wording import counted
-from cart_cli.errors import CartError, Note
+from cart_cli.errors import CartError, Note, counted
 from cart_cli.model.arrays import Floats
 
 

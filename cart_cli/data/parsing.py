@@ -13,8 +13,7 @@ from cart_cli.data.grid import Grid, find_grid
 from cart_cli.data.layout import Layout, is_blank
 from cart_cli.data.numbers import bare_numbers
 from cart_cli.data.text import Block, check_quotes, pads_quotes, walk
-from cart_cli.data.wording import counted
-from cart_cli.errors import CartError
+from cart_cli.errors import CartError, counted
 from cart_cli.model.arrays import Floats, Ints
 
 if TYPE_CHECKING:

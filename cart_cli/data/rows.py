@@ -4,8 +4,7 @@ import numpy as np
 
 from cart_cli.data.convert import Converter
 from cart_cli.data.sheet import Sheet
-from cart_cli.data.wording import counted
-from cart_cli.errors import CartError
+from cart_cli.errors import CartError, counted
 from cart_cli.model.arrays import Bools, Floats
 
 _WEIGHT_RANGE = 1e12

@@ -13,8 +13,7 @@ from cart_cli.data.names import Names
 from cart_cli.data.options import ReadOptions
 from cart_cli.data.source import source_name
 from cart_cli.data.text import Block, blanks_to_tabs, read_lines, whole_rows
-from cart_cli.data.wording import counted
-from cart_cli.errors import Note
+from cart_cli.errors import Note, counted
 
 # A file below this size, which is under two blocks, is parsed before pandas would have been imported.
 SMALL_BYTES = 4_000_000

@@ -14,8 +14,8 @@ from cart_cli.data.roles import Assignment, assign_roles
 from cart_cli.data.rows import checked_weights, drop_unlabelled, drop_weightless, numeric_target
 from cart_cli.data.sheet import Sheet
 from cart_cli.data.table import Table, open_table
-from cart_cli.data.wording import argument, counted, listed, quoted
-from cart_cli.errors import CartError, Note, UsageError
+from cart_cli.data.wording import argument, listed, quoted
+from cart_cli.errors import CartError, Note, UsageError, counted
 from cart_cli.model.arrays import Array, Floats, Ints
 from cart_cli.model.dataset import Dataset
 from cart_cli.model.schema import DAY, Feature, Schema
@@ -54,7 +54,7 @@ class _Training:
         features = self._features([c for c in columns.features if c != target and c not in self.empty])
         self.gaps.report()
         schema = Schema(tuple(features.values()), self.names[target], classes)
-        mode = f"classification, {counted(len(classes), 'class')}" if classes else "regression"
+        mode = f"classification, {counted(len(classes), 'class', 'classes')}" if classes else "regression"
         size = f"{counted(len(sheet), 'row')} and {counted(len(features), 'feature')}"
         self.note(f"Predicting {quoted(schema.target)} ({mode}) from {size}.")
         return Dataset(schema, sheet.release(list(features)), y, weights, folds)

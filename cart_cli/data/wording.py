@@ -22,8 +22,3 @@ def argument(text: str) -> str:
 def listed(texts: Sequence[str], most: int = 6) -> str:
     shown = ", ".join(map(quoted, texts[:most]))
     return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
-
-
-def counted(count: int, noun: str) -> str:
-    ending = "" if count == 1 else "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{ending}"

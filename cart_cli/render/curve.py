@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from cart_cli.errors import counted
 from cart_cli.model.tree import Pruning
-from cart_cli.render.figures import counted, figure
+from cart_cli.render.figures import figure
 from cart_cli.render.palette import ACCENT, CHOSEN, LINE, MUTED, TRACK, tint
 from cart_cli.render.pruning import risk_curve, sample_steps, saved_step
 from cart_cli.render.shapes import document, stroke, text

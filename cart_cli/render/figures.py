@@ -27,7 +27,3 @@ def fine_percent(share: float) -> str:
     if 0 < share < 1e-5:
         return "<0.001%"
     return ">99.9%" if 0.9995 <= share < 1 else f"{100 * share:.3g}%"
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"

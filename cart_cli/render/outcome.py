@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cart_cli.errors import counted
 from cart_cli.model.tree import Tree
-from cart_cli.render.figures import counted
+from cart_cli.render.figures import figure
 
 # Classes count as unequal when the commonest has this many times the weight of the rarest.
 UNEQUAL = 1.2
@@ -20,10 +21,11 @@ def size_notes(tree: Tree, grown: int, verb: str = "Grew") -> Iterator[str]:
     message = f"{size} and kept {tree.leaves:,}."
     if table.held_out:
         step = np.count_nonzero(table.leaves <= tree.leaves) - 1
+        risk, root = (figure(table.cv_risk[each], 4) for each in (step, 0))
         measure = "cost" if settings.loss or settings.priors else "error rate"
         message += (
             f" Held-out {measure if tree.schema.classes else 'mean squared error'}: "
-            f"{table.cv_risk[step]:.4g} ± {table.cv_se[step]:.2g}, against {table.cv_risk[0]:.4g} for the root alone."
+            f"{risk} ± {figure(table.cv_se[step], 2)}, against {root} for the root alone."
         )
     yield message
     if tree.leaves == 1 < grown:

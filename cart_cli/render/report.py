@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from cart_cli.render.figures import counted, figure, fine_percent
+from cart_cli.errors import counted
+from cart_cli.render.figures import figure, fine_percent
 from cart_cli.render.printable import printable
 from cart_cli.render.typeset import PAGE_WIDTH, table, width_of
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from cart_cli.render.figures import counted, fine_percent
+from cart_cli.errors import counted
+from cart_cli.render.figures import fine_percent
 from cart_cli.render.rules import Rules
 from cart_cli.render.view import View
 

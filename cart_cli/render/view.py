@@ -4,9 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
+from cart_cli.errors import counted
 from cart_cli.model.tree import Tree
 from cart_cli.render.conditions import condition
-from cart_cli.render.figures import counted, digits_to_tell_apart, figure, percent
+from cart_cli.render.figures import digits_to_tell_apart, figure, percent
 from cart_cli.render.palette import class_colour, scale_colour
 from cart_cli.render.printable import printable
 from cart_cli.render.questions import QuestionList

@@ -60,7 +60,7 @@ def reader():
     path = str(million())
     ours = call_seconds(lambda: read_training(path, ReadOptions(), Roles(), lambda note: None))
     bare = call_seconds(lambda: pd.read_csv(path))
-    row("the reader alone, 1,000,000 × 20, beside `pandas.read_csv`", ours, "", bare, f"{bare / ours:.1f}")
+    row("the reader alone, 1,000,000 × 20, beside `pandas.read_csv`", ours, "", bare, f"{bare / ours:.2f}")
 
 
 def scale():

@@ -45,7 +45,7 @@ def test_grow_prunes_by_default_and_says_how_well_it_did(cart):
     done = cart("grow", "diabetes.csv")
     best = min(done.json["pruning"], key=lambda step: step["cv_risk"])
     assert len(done.json["nodes"]) == 2 * best["leaves"] - 1
-    assert f"kept {best['leaves']}. Held-out mean squared error: {best['cv_risk']:.4g}" in done.err
+    assert f"kept {best['leaves']}. Held-out mean squared error: {best['cv_risk']:,.0f}" in done.err
     assert "pruning" not in cart("grow", "diabetes.csv", "--depth", 3).json
 
 
@@ -112,6 +112,18 @@ def test_prune_and_grow_agree_on_a_test_file(cart, scratch):
     assert cart("prune", "-", "--test", "test.csv", stdin=full).json == direct.json
     error = cart("evaluate", "-", "test.csv", "--format", "json", stdin=direct.out).json["mse"]
     assert error == pytest.approx(min(step["cv_risk"] for step in direct.json["pruning"]))
+
+
+def test_a_test_file_may_lack_the_weights(cart, scratch):
+    (scratch / "test.csv").write_text("x,y\n1,a\n1,b\n2,b\n2,b\n")
+    done = cart("grow", "-", "--weights", "w", "--test", "test.csv", stdin="x,w,y\n1,3,a\n2,1,b\n")
+    assert ([step["cv_risk"] for step in done.json["pruning"]], "equally" in done.err) == ([0.75, 0.25], True)
+
+
+def test_extreme_losses_and_priors_are_refused(cart):
+    table = "truth,1,2\n1,0,1e160\n2,1,0\n"
+    assert "1e+15" in cart("grow", "diabetes.csv", "-t", "sex", "--loss", "-", stdin=table).err
+    assert "1e-15" in cart("grow", "diabetes.csv", "-t", "sex", "--priors", "1=1e-300,2=1").err
 
 
 def test_prune_never_regrows(cart):
