@@ -46,7 +46,8 @@ def grow(
         str | None, _option(COLUMNS, "COL", "What to predict.", "--target", "-t", default="the last")
     ] = None,
     mode: Annotated[
-        Mode | None, _option(COLUMNS, "MODE", "classification or regression.", default="as the target suggests")
+        Mode | None,
+        _option(COLUMNS, "MODE", "classification or regression.", "--mode", default="as the target suggests"),
     ] = None,
     features: Annotated[
         list[str] | None, _option(COLUMNS, "COLS", "Split only on these (a,b,c).", default="all usable")

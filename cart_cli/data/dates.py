@@ -66,7 +66,7 @@ class Dates(NamedTuple):
         swapped = self.open & (not day_first)
         month, day = np.where(swapped, self.day, self.month), np.where(swapped, self.month, self.day)
         months = ((self.year - 1970) * 12 + month - 1).astype("M8[M]")
-        first, following = (each.astype("M8[D]").astype(np.int64) for each in (months, months + 1))
+        first, following = (each.astype("M8[D]").astype(np.int64) for each in (months, months + np.timedelta64(1, "M")))
         real = (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
         seconds = ((first + day - 1) * 86400e6 + self.clock) / 1e6
         return np.where(real & (seconds >= _EARLIEST) & (seconds <= _LATEST), seconds, np.nan)

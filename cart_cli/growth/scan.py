@@ -174,8 +174,7 @@ def scan_flags(target: Target, block: Flags, bar: Bar) -> Offers:
     kept = allowed.nonzero()[0]
     kept = kept[bar.contenders(line[kept], node[kept], gain[kept])]
     first, second = block.values[line[kept]].T
-    flipped = ((rare.sums[0, kept] < common.sums[0, kept]) == (first < second)) & isinstance(
-        target.criterion, Agreement
-    )
+    flipped = (rare.sums[0, kept] < common.sums[0, kept]) == (first < second)
+    flipped &= isinstance(target.criterion, Agreement)
     low, high = np.minimum(first, second), np.maximum(first, second)
     return Offers.of_cuts(node[kept], block.features[line[kept]], gain[kept], low, high, flipped)

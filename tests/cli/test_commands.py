@@ -57,6 +57,11 @@ def test_a_tree_pruned_to_its_root_says_what_to_try(cart):
     assert "--priors equal" in done.err
 
 
+@pytest.mark.parametrize("mode", ["classification", "regression"])
+def test_the_mode_can_be_chosen(cart, mode):
+    assert cart("grow", "diabetes.csv", "-t", "sex", "-d", 0, "--mode", mode).json["mode"] == mode
+
+
 def test_surrogates_are_on_only_when_there_are_gaps(cart):
     assert cart("grow", "penguins.csv", "-t", "species", "-d", 1).json["settings"]["surrogates"] == 5
     assert cart("grow", "iris.csv", "-d", 1).json["settings"]["surrogates"] == 0
