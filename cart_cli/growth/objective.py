@@ -11,13 +11,12 @@ from cart_cli.growth.offers import choose
 from cart_cli.growth.segments import Segments, occurring
 from cart_cli.growth.target import Target, integer_weights
 from cart_cli.growth.workers import chunks
-from cart_cli.model.arrays import Array, Columns, Floats, Ints, Ragged
+from cart_cli.model.arrays import LARGEST, Array, Columns, Floats, Ints, Ragged
 from cart_cli.model.costs import class_factors, losses
 from cart_cli.model.dataset import Dataset
 from cart_cli.model.settings import TIE, Settings
 from cart_cli.model.tree import Summaries
 
-LARGEST = float(np.finfo(float).max)
 # The largest target becomes 2**HEADROOM. Its fourth power, for standard errors, still fits, and tiny nodes' squares do.
 HEADROOM = 200
 

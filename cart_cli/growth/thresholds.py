@@ -5,7 +5,7 @@ from decimal import Context, Decimal
 import numpy as np
 
 from cart_cli.growth.workers import Workers
-from cart_cli.model.arrays import Bools, Floats, Ints
+from cart_cli.model.arrays import LARGEST, Bools, Floats, Ints
 from cart_cli.model.schema import DAY, Feature
 from cart_cli.model.tree import LINEAR
 
@@ -52,10 +52,9 @@ def decimal_midpoints(low: Floats, high: Floats) -> Floats:
         float(_EXACT.divide(_EXACT.add(Decimal(repr(a)), Decimal(repr(b))), 2))
         for a, b in zip(low[slow].tolist(), high[slow].tolist(), strict=True)
     ]
-    largest = np.finfo(float).max
-    middle[~finite] = (np.isinf(high[~finite]) * 1.0 - np.isinf(low[~finite])) * largest
+    middle[~finite] = (np.isinf(high[~finite]) * 1.0 - np.isinf(low[~finite])) * LARGEST
     # Between neighbouring doubles the midpoint may round up. JSON has no -inf, even where nothing else would do.
-    return np.where(middle < high, middle, np.maximum(low, -largest)) + 0.0
+    return np.where(middle < high, middle, np.maximum(low, -LARGEST)) + 0.0
 
 
 def _decimal_excess(x: Floats) -> Floats:

@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
-from cart_cli.growth.objective import LARGEST
 from cart_cli.learn.fit import fit
-from cart_cli.model.arrays import Floats
+from cart_cli.model.arrays import LARGEST, Floats
 from cart_cli.model.dataset import Dataset
 from cart_cli.model.schema import Feature, Schema
 from cart_cli.model.settings import Settings

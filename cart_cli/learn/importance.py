@@ -13,7 +13,7 @@ def with_importance(tree: Tree) -> Tree:
     gain = tree.splits.gain / (tree.splits.gain.max() or 1)
     credit = gain.repeat(tree.splits.asked) * questions.adjusted
     own = np.zeros(len(credit), bool)
-    own[tree.first_question[:-1][tree.right > 0]] = True
+    own[tree.own_questions] = True
 
     def shares(credit: Floats) -> dict[str, float]:
         single, terms, count = questions.feature != LINEAR, questions.terms, len(tree.schema.features)

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cart_cli.growth.objective import LARGEST
-from cart_cli.model.arrays import Array, Floats, Ints
+from cart_cli.model.arrays import LARGEST, Array, Floats, Ints
 from cart_cli.model.costs import losses
 from cart_cli.model.dataset import Dataset
 from cart_cli.model.tree import Tree

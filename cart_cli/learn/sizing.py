@@ -34,7 +34,7 @@ def chosen_step(table: Pruning, settings: Settings) -> int | None:
     if settings.alpha is not None:
         return min(int(step_for_alpha(table, settings.alpha)), len(table.alpha) - 1)
     if settings.leaves is not None:
-        return int(np.count_nonzero(table.leaves <= settings.leaves)) - 1
+        return table.step_within(settings.leaves)
     if settings.prune == "none" or not table.held_out:
         return None
     best = least_held_out(table)
@@ -45,12 +45,12 @@ def chosen_step(table: Pruning, settings: Settings) -> int | None:
 
 def shortened(table: Pruning, leaves: int) -> Pruning:
     """Thin out the trees larger than the saved one, evenly in the logarithm of their distance from it."""
-    saved = int(np.count_nonzero(table.leaves <= leaves))
-    larger = len(table.leaves) - saved
+    saved = table.step_within(leaves)
+    larger = len(table.leaves) - 1 - saved
     if larger <= MOST_LARGER_TREES:
         return table
-    listed = np.arange(len(table.leaves)) < saved
-    listed[saved - 1 + np.rint(np.geomspace(1, larger, MOST_LARGER_TREES - 1)).astype(np.int64)] = True
+    listed = np.arange(len(table.leaves)) <= saved
+    listed[saved + np.rint(np.geomspace(1, larger, MOST_LARGER_TREES - 1)).astype(np.int64)] = True
     if table.held_out:
         listed[least_held_out(table)] = True
     return table.take(np.flatnonzero(listed))
@@ -65,7 +65,7 @@ def cut_to_size(tree: Tree, sequence: Sequence, table: Pruning, scorer: Objectiv
     wanted = tree.leaves if step is None else int(table.leaves[step])
     pruned = tree
     if wanted < tree.leaves:
-        pruned = subtree(tree, sequence.entry < np.count_nonzero(sequence.table.leaves <= wanted))
+        pruned = subtree(tree, sequence.entry <= sequence.table.step_within(wanted))
     table = shortened(table, pruned.leaves)
     if scorer is not None:
         table = replace(table, cv_risk=scorer.restore(table.cv_risk, 0, 1), cv_se=scorer.restore(table.cv_se, 0, 1))

@@ -12,6 +12,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
+LARGEST = float(np.finfo(float).max)
+
 
 def offsets(sizes: Array) -> Ints:
     """Map the sizes of consecutive segments (m,) to their bounds (m + 1,)."""

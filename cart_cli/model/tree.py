@@ -92,6 +92,10 @@ class Pruning(Columns):
     def held_out(self) -> bool:
         return not np.isnan(self.cv_risk).any()
 
+    def step_within(self, leaves: int) -> int:
+        """The largest tree with at most this many leaves."""
+        return int(np.count_nonzero(self.leaves <= leaves)) - 1
+
 
 @dataclass(frozen=True)
 class Tree:
@@ -124,6 +128,11 @@ class Tree:
         return offsets(self.splits.asked)
 
     @cached_property
+    def own_questions(self) -> Ints:
+        """The splits themselves among the questions, without their surrogates."""
+        return self.first_question[:-1][self.right > 0]
+
+    @cached_property
     def parent(self) -> Ints:
         """The root is its own parent."""
         parent = np.zeros(self.size, np.int64)
@@ -147,6 +156,6 @@ class Tree:
     def features_asked(self, surrogates: bool) -> Ints:
         """The features that the splits use, and on request their surrogates too."""
         questions = self.questions
-        feature = questions.feature if surrogates else questions.feature[self.first_question[:-1][self.right > 0]]
+        feature = questions.feature if surrogates else questions.feature[self.own_questions]
         uses = np.bincount(np.concatenate([feature[feature != LINEAR], questions.terms.keys]))
         return np.flatnonzero(uses)

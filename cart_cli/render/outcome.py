@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from cart_cli.errors import counted
 from cart_cli.model.tree import Tree
 from cart_cli.render.figures import figure
@@ -20,7 +18,7 @@ def size_notes(tree: Tree, grown: int, verb: str = "Grew") -> Iterator[str]:
         return
     message = f"{size} and kept {tree.leaves:,}."
     if table.held_out:
-        step = np.count_nonzero(table.leaves <= tree.leaves) - 1
+        step = table.step_within(tree.leaves)
         risk, root = (figure(table.cv_risk[each], 4) for each in (step, 0))
         measure = "cost" if settings.loss or settings.priors else "error rate"
         message += (

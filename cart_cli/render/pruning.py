@@ -6,7 +6,7 @@ from decimal import ROUND_CEILING, Context
 
 import numpy as np
 
-from cart_cli.model.arrays import Floats
+from cart_cli.model.arrays import LARGEST, Floats
 from cart_cli.model.tree import Pruning
 from cart_cli.render.figures import figure
 from cart_cli.render.palette import ACCENT, CHOSEN
@@ -22,7 +22,7 @@ def risk_curve(pruning: Pruning) -> tuple[Floats, Floats, Floats]:
     if not pruning.held_out:
         return pruning.risk, pruning.risk, pruning.risk
     risk, error = pruning.cv_risk, pruning.cv_se
-    return np.maximum(risk - error, 0), risk, risk + np.minimum(error, np.finfo(float).max - risk)
+    return np.maximum(risk - error, 0), risk, risk + np.minimum(error, LARGEST - risk)
 
 
 def saved_step(pruning: Pruning, leaves: int) -> int | None:
