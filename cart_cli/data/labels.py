@@ -1,6 +1,5 @@
 """Classes and levels: which words are the same label, and the order of labels."""
 
-import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
@@ -9,22 +8,15 @@ import numpy as np
 from cart_cli.data.cells import Cells, is_gap
 from cart_cli.data.names import loose
 from cart_cli.model.arrays import Floats, Ints
+from cart_cli.model.numerals import NUMERAL, label_value
 
 MISSING = -1
-
-# A comma before three digits may mark thousands, so 1,000 is not taken for 1.
-_NUMERAL = re.compile(r"[-+]?(?:\d+(?:\.\d*|,(?!\d{3}$)\d+)?|\.\d+)(?:[eE][-+]?\d{1,4})?", re.ASCII)
-
-
-def label_value(word: str) -> Decimal | None:
-    """Exact, as long codes differ in digits that a double does not hold."""
-    return Decimal(word.replace(",", ".")) if _NUMERAL.fullmatch(word) else None
 
 
 def ordered_labels(words: Iterable[str]) -> tuple[str, ...]:
     """The labels among tidy words. If all are numbers, gaps aside, the shortest spelling stands for its equals."""
     labels = sorted(set(words) - {""})
-    if not all(is_gap(label) or _NUMERAL.fullmatch(label) for label in labels) or all(map(is_gap, labels)):
+    if not all(is_gap(label) or NUMERAL.fullmatch(label) for label in labels) or all(map(is_gap, labels)):
         return tuple(labels)
     by_value: dict[Decimal, str] = {}
     for label in sorted(labels, key=len):
@@ -39,7 +31,7 @@ class Labels:
     def __init__(self, labels: Sequence[str]):
         self.unknown = len(labels)
         self._by_text = {"": MISSING} | {label: code for code, label in enumerate(labels)}
-        numeric = all(map(_NUMERAL.fullmatch, labels))
+        numeric = all(map(NUMERAL.fullmatch, labels))
         self._by_value = {label_value(label): code for code, label in enumerate(labels)} if numeric else {}
 
     def find(self, word: str) -> int:

@@ -10,12 +10,12 @@ import numpy as np
 from cart_cli.data.cells import Cells, tidy
 from cart_cli.data.header import HeaderRule, Sample
 from cart_cli.data.kinds import Look, kind_of, look_of
-from cart_cli.data.labels import label_value
 from cart_cli.data.limits import COLUMNS
 from cart_cli.data.numbers import bare_numbers, settled_marks
 from cart_cli.data.options import ReadOptions
 from cart_cli.data.text import QUOTED, Block, walk
 from cart_cli.errors import CartError
+from cart_cli.model.numerals import label_value
 
 # The layout is judged on this many rows, or filled cells, but on a few full rows however wide they are.
 _HEAD_ROWS, _HEAD_CELLS, _LEAST_ROWS = 500, 10_000, 4

@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 import numpy as np
 
 from cart_cli.data.cells import Cells
-from cart_cli.data.labels import label_value
 from cart_cli.data.parsing import Parser, Part
 from cart_cli.data.table import Table
 from cart_cli.data.text import BLOCK_BYTES, Block
@@ -13,6 +12,7 @@ from cart_cli.data.threads import map_ahead
 from cart_cli.data.wording import shortened
 from cart_cli.errors import CartError
 from cart_cli.model.arrays import Bools, Floats, Ints
+from cart_cli.model.numerals import label_value
 
 
 class Sheet:

@@ -10,6 +10,7 @@ import numpy as np
 
 from cart_cli.errors import CartError
 from cart_cli.model.arrays import Array, Floats, Ints, Ragged, offsets
+from cart_cli.model.numerals import label_value
 from cart_cli.model.schema import EPOCH, Feature, Kind, Schema
 from cart_cli.model.settings import CriterionName, PruneRule, Settings
 from cart_cli.model.tree import LINEAR, Pruning, Questions, Splits, Summaries, Tree, right_children
@@ -227,10 +228,8 @@ def _ragged(item: Ints, keys: Ints, values: Floats, count: int) -> Ragged:
 
 
 def _ordered(labels: set[str]) -> tuple[str, ...]:
-    try:
-        return tuple(sorted(sorted(labels), key=float))
-    except ValueError:
-        return tuple(sorted(labels))
+    values = {label: value for label in sorted(labels) if (value := label_value(label)) is not None}
+    return tuple(sorted(values, key=values.__getitem__) if len(values) == len(labels) else sorted(labels))
 
 
 def _seconds(text: str) -> float:

@@ -131,6 +131,11 @@ def test_extreme_losses_and_priors_are_refused(cart):
     assert "1e-15" in cart("grow", "diabetes.csv", "-t", "sex", "--priors", "1=1e-300,2=1").err
 
 
+def test_prune_lists_numbered_levels_in_the_order_that_grow_did(cart):
+    tree = cart("grow", "-", "--categorical", "c", "-d", 1, stdin="c;y\n1,5;a\n2,5;a\n10,5;a\n3,5;b\n").out
+    assert cart("prune", "-", "--leaves", 2, stdin=tree).json["nodes"][0]["left_levels"] == ["1,5", "2,5", "10,5"]
+
+
 def test_prune_never_regrows(cart):
     small = cart("grow", "diabetes.csv", "--leaves", 3).out
     for size in (["--leaves", 30], ["--alpha", 0]):
