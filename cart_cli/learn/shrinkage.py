@@ -25,7 +25,7 @@ class Estimates:
     settings: Settings
     nodes: NodeSummaries
     parent: Ints
-    depth: Ints
+    by_depth: list[Ints]
     evidence: Floats
     factors: Floats
 
@@ -35,7 +35,8 @@ class Estimates:
         parent = tree.parent[kept]
         left = tree.nodes.n[np.minimum(parent + 1, tree.size - 1)]
         rows = evidence(left, tree.nodes.n[parent] - left)
-        return cls(tree.settings, tree.nodes.take(kept), kept.searchsorted(parent), tree.depth[kept], rows, factors)
+        depths = by_depth(tree.depth[kept])
+        return cls(tree.settings, tree.nodes.take(kept), kept.searchsorted(parent), depths, rows, factors)
 
     def at(self, strength: float | None) -> tuple[Array, Floats]:
         """Each node's prediction and probabilities. A classic tree has no strength, and needs no probabilities."""
@@ -45,7 +46,7 @@ class Estimates:
         if not len(self.factors):
             values[0] = self.nodes.prediction[0]  # A root with no events has a rate above its mean of 0.
         believed = (self.evidence / np.maximum(self.evidence + strength, 1e-300))[:, None]
-        for nodes in by_depth(self.depth)[1:] if strength else []:
+        for nodes in self.by_depth[1:] if strength else []:
             above = values.take(self.parent[nodes], axis=0)
             values[nodes] = above + believed[nodes] * (values.take(nodes, axis=0) - above)
         if not len(self.factors):

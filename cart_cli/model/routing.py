@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cart_cli.model.arrays import Bools, Floats, Ints, Ragged
+from cart_cli.model.arrays import Array, Bools, Floats, Ints, Ragged
 from cart_cli.model.splits import NodeSplits, Side, SplitKind, Splits, Surrogates
 from cart_cli.model.tree import Tree
 
@@ -32,19 +32,49 @@ BY_UNSEEN_SIDE = -3
 
 # Few enough rows for their values to stay in cache all the way down the tree.
 ROWS_AT_ONCE = 1 << 15
+MOST_TABLE_CELLS = 1 << 22
 
 
 def linear_sums(x: Floats, rows: Ints, terms: Ragged, item: Ints) -> Floats:
     """For each row, the sum of its item's terms. They are added in order, as the exported programs do."""
-    first, stop = terms.bounds()[[item, item + 1],]
-    sizes = stop - first
+    bounds = terms.bounds()
+    sizes = np.diff(bounds)
+    most = int(sizes.max(initial=0))
+    # With the longest sums first, the rows that have a further term are always a slice.
+    order = (most - sizes).astype(np.min_scalar_type(most)).take(item).argsort(kind="stable")
+    rows, item = rows.take(order), item.take(order)
+    with_more = len(rows) - np.bincount(sizes.take(item)).cumsum()[:-1]
+    first, columns = bounds.take(item), terms.keys * x.shape[1]
     sums = np.zeros(len(rows))
     with np.errstate(all="ignore"):
-        for term in range(int(sizes.max(initial=0))):
-            active = slice(None) if sizes.min() > term else (sizes > term).nonzero()[0]
-            at = first[active] + term
-            sums[active] += terms.values.take(at) * x.take(terms.keys.take(at) * x.shape[1] + rows[active])
+        for term, count in enumerate(with_more.tolist()):
+            at = first[:count]
+            sums[:count] += terms.values[term:].take(at) * x.take(columns[term:].take(at) + rows[:count])
+    sums[order] = sums.copy()
     return sums
+
+
+class _LevelSides:
+    """The `Side` that each split has for each level.
+
+    A table is many times quicker than a binary search, but many splits on many levels would not fit in one.
+    """
+
+    def __init__(self, levels: Ragged) -> None:
+        self.width = int(levels.keys.max()) + 2  # The last column is for every level that no split lists.
+        self.cells = levels.item * self.width + levels.keys
+        self.sides = Side.of(levels.values > 0, True)
+        self.table = None
+        if levels.count * self.width <= MOST_TABLE_CELLS:
+            self.table = np.zeros(levels.count * self.width, np.int8)
+            self.table[self.cells] = self.sides
+
+    def of(self, split: Ints, level: Ints) -> Array:
+        cell = split * self.width + np.minimum(level, self.width - 1)
+        if self.table is not None:
+            return self.table.take(cell)
+        found = np.minimum(self.cells.searchsorted(cell), len(self.cells) - 1)
+        return self.sides.take(found) * (self.cells.take(found) == cell)
 
 
 class Asker:
@@ -52,7 +82,7 @@ class Asker:
 
     def __init__(self, splits: Splits) -> None:
         self.splits = splits
-        self.level_keys = splits.levels.item << 32 | splits.levels.keys
+        self.level_sides = _LevelSides(splits.levels) if len(splits.levels.item) else None
         self.any_reversed = bool(splits.reversed.any())
         self.any_is_missing = bool((splits.kind == SplitKind.IS_MISSING.value).any())
 
@@ -69,12 +99,11 @@ class Asker:
             left ^= splits.reversed.take(asked)
         if self.any_is_missing:
             left &= splits.kind.take(asked) != SplitKind.IS_MISSING
-        if len(self.level_keys):
-            subset = ((splits.kind.take(asked) == SplitKind.SUBSET) & ~unanswered).nonzero()[0]
-            keys = asked[subset] << 32 | values[subset].astype(np.int64)
-            found = np.minimum(self.level_keys.searchsorted(keys), len(self.level_keys) - 1)
-            left[subset] = splits.levels.values[found] > 0
-            unanswered[subset] = self.level_keys[found] != keys
+        if self.level_sides:
+            subset = ((splits.kind.take(asked) == SplitKind.SUBSET.value) & ~unanswered).nonzero()[0]
+            side = self.level_sides.of(asked.take(subset), values.take(subset).astype(np.int64))
+            left[subset] = side == Side.LEFT.value
+            unanswered[subset] = side == Side.NONE.value
         return left, unanswered
 
 

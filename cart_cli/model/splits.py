@@ -27,7 +27,7 @@ class Side(IntEnum):
     RIGHT = 2
 
     @classmethod
-    def of(cls, left: Bools | bool, known: Bools) -> Array:
+    def of(cls, left: Bools | bool, known: Bools | bool) -> Array:
         return (np.where(left, cls.LEFT, cls.RIGHT) * known).astype(np.int8)
 
 

@@ -4,20 +4,16 @@ import numpy as np
 
 from cart_cli.growth.families.criteria import ChildWeights, RunningCriterion
 from cart_cli.growth.lazy import lazy
-from cart_cli.growth.segments import Segments, stable_order
+from cart_cli.growth.segments import Segments
 from cart_cli.model.arrays import Array, Floats, Ints
-
-# Up to this many classes, picking each out in turn is quicker than sorting.
-FEW_CLASSES = 10
 
 
 class RunningGain:
     """Scores the cuts of a batch of nodes, whose rows have these labels in order of place."""
 
-    def __init__(self, criterion: RunningCriterion, segments: Segments, label: Array, classes: int) -> None:
+    def __init__(self, criterion: RunningCriterion, segments: Segments, label: Array) -> None:
         self.criterion = criterion
         self.segments = segments
-        self.classes = classes
         # The runs of one class in one node, were the rows sorted by class.
         sizes = np.bincount(label * np.int64(segments.count) + segments.index)
         self.runs = Segments(sizes[sizes > 0])
@@ -49,14 +45,9 @@ class RunningGain:
 
     def _own_class(self, label: Array, weight: Array | None) -> tuple[Array, Array]:
         """The weight of each row's class in its node, before the row and after it."""
-        members, length = label.shape
-        if self.classes <= FEW_CLASSES:
-            picked = [(label == k).ravel().nonzero()[0].reshape(members, -1) for k in range(self.classes)]
-            by_class = np.concatenate(picked, axis=1)
-        else:
-            by_class = stable_order(label, self.classes)
-            if members > 1:
-                by_class += np.arange(members)[:, None] * length
+        by_class = label.argsort(kind="stable")  # Labels are narrow integers, so this is a radix sort.
+        if len(label) > 1:
+            by_class += np.arange(0, label.size, label.shape[1])[:, None]
 
         def in_feature_order(values: Ints) -> Ints:
             placed = np.empty(label.size, np.int64)

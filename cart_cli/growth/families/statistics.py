@@ -145,22 +145,19 @@ class RowStatistics:
 
 @dataclass(kw_only=True)
 class ValueStatistics(RowStatistics):
-    """One statistic per row, its `value`. `counted` marks the rows that count towards `min_leaf`, if not all do."""
+    """One statistic per row, its `value`."""
 
     value: Array
-    counted: Bools | None = None
 
     def scan(self, order: Ints, present: Bools | None) -> Gains:
-        rows = present if self.counted is None else _gathered(self.counted, order, present)
-        children = self._children(self.segments, rows, _gathered_weights(self.weight, order, present))
-        sums = self.segments.split(_gathered(self.value, order, present))
+        children = self._children(self.segments, present, _gathered_weights(self.weight, order, present))
+        sums = self.segments.split(gathered(self.value, order, present))
         return self._gains(children, [sums], self._perfect_by_row)
 
     def histogram(self, cell: Ints, size: int, places: Array | None = None) -> tuple[Ints, Histogram]:
         rows = np.bincount(cell.ravel(), minlength=size)
-        counted = rows if self.counted is None else _summed(self.counted, cell, size, places)
-        weight = counted if self.weight is None else _summed(self.weight, cell, size, places)
-        return rows, Histogram(counted, weight, _summed(self.value, cell, size, places)[None])
+        weight = rows if self.weight is None else _summed(self.weight, cell, size, places)
+        return rows, Histogram(rows, weight, _summed(self.value, cell, size, places)[None])
 
     def responses(self, places: Ints) -> Floats:
         return (self.value[places] / (1.0 if self.weight is None else self.weight[places]))[:, None]
@@ -174,7 +171,7 @@ class Deviations(ValueStatistics):
         if present is not None:
             return super().scan(order, present)
         children = self._children(self.segments, None, _gathered_weights(self.weight, order, None))
-        left = running_sum(_gathered(self.value, order, None))  # It starts afresh in each node by itself.
+        left = running_sum(gathered(self.value, order, None))  # It starts afresh in each node by itself.
         if self.weight is not None:
             return self._credited(SquaredError.centred_gain(children.balance, left), children, self._perfect_by_row)
         return Gains(SquaredError.centred_gain(self._factor, left), children.allowed, children.credibility)
@@ -197,7 +194,7 @@ class ClassStatistics(RowStatistics):
     label: Array
 
     def scan(self, order: Ints, present: Bools | None) -> Gains:
-        label = _gathered(self.label, order, None)
+        label = gathered(self.label, order, None)
         weight = _gathered_weights(self.weight, order, present)
         children = self._children(self.segments, present, weight)
         amount = present if weight is None else weight
@@ -217,16 +214,12 @@ class ClassStatistics(RowStatistics):
     @lazy
     def _running(self) -> RunningGain | None:
         criterion = self.criterion.running if self.classes >= MANY_CLASSES else None
-        return None if criterion is None else RunningGain(criterion, self.segments, self.label, self.classes)
+        return None if criterion is None else RunningGain(criterion, self.segments, self.label)
 
     def histogram(self, cell: Ints, size: int, places: Array | None = None) -> tuple[Ints, Histogram]:
-        cell += (self.label if places is None else self.label.take(places)) * np.int64(size)
-        counts = np.bincount(cell.ravel(), minlength=self.classes * size).reshape(self.classes, size)
+        counts, weights = by_label(self.label, self.classes, self.weight, cell, size, places)
         rows = counts.sum(axis=0)
-        if self.weight is None:
-            return rows, Histogram(rows, rows, counts)
-        weights = _summed(self.weight, cell, counts.size, places).reshape(counts.shape)
-        return rows, Histogram(rows, weights.sum(axis=0), weights)
+        return rows, Histogram(rows, rows if self.weight is None else weights.sum(axis=0), weights)
 
     def responses(self, places: Ints) -> Floats:
         return (self.label[places][:, None] == np.arange(self.classes)[:, None]).astype(float)
@@ -240,17 +233,27 @@ def integer_weights(weights: Floats | None, segments: Segments) -> tuple[Ints | 
     return np.ceil(weights * segments.spread(scale)).astype(np.int64), scale
 
 
-def _gathered(values: Array, order: Ints, present: Bools | None) -> Array:
-    gathered = values.take(order, mode="wrap")  # No index is out of range, and this mode checks least.
-    return gathered if present is None else np.multiply(gathered, present, out=gathered)
+def by_label(
+    label: Array, labels: int, weight: Ints | None, cell: Ints, size: int, places: Array | None
+) -> tuple[Ints, Ints]:
+    """The rows and the weight (labels, size) of each label in each cell. The last three are as for `histogram`."""
+    cell += (label if places is None else label.take(places)) * np.int64(size)
+    counts = np.bincount(cell.ravel(), minlength=labels * size).reshape(labels, size)
+    return counts, counts if weight is None else _summed(weight, cell, counts.size, places).reshape(counts.shape)
+
+
+def gathered(values: Array, order: Ints, present: Bools | None) -> Array:
+    """The values in this order, with 0 for the rows that are not `present`."""
+    ordered = values.take(order, mode="wrap")  # No index is out of range, and this mode checks least.
+    return ordered if present is None else np.multiply(ordered, present, out=ordered)
 
 
 def _gathered_weights(weight: Ints | None, order: Ints, present: Bools | None) -> Ints | None:
-    return None if weight is None else _gathered(weight, order, present)
+    return None if weight is None else gathered(weight, order, present)
 
 
 def _summed(values: Array, cell: Ints, size: int, places: Array | None) -> Ints:
     sums = np.zeros(size, np.int64)
-    picked = (values if places is None else values.take(places)).astype(np.int64, copy=False)
+    picked = values if places is None else values.take(places)
     np.add.at(sums, cell.ravel(), np.broadcast_to(picked, cell.shape).ravel())
     return sums

@@ -33,7 +33,9 @@ class PaddedNodes:
         y -= y @ self.weight[..., None]
         self.y = y / np.sqrt(np.maximum((y * y).sum(axis=1, keepdims=True) @ self.weight[..., None], 1e-300))
 
-        self.z, self.spread = self._standardised(x.take(features[:, None] * x.shape[1] + rows[self.places][:, None]))
+        values = x.take(rows[self.places], axis=1)  # A feature at a time, as each then stays in cache.
+        values = values if len(features) == len(x) else values[features]
+        self.z, self.spread = self._standardised(values.transpose(1, 0, 2))
         self.features = np.broadcast_to(features, self.spread.shape)
         if len(features) > MOST_TERMS:
             strength = np.square(self._moment(self.z, self.y)).sum(axis=2)
@@ -66,7 +68,7 @@ class PaddedNodes:
         terms, node = self.z.shape[1], np.arange(len(self.n))
         cross = self._moment(self.z, self.y)
         ridge = RIDGE * terms / self.n
-        inverse = np.linalg.inv(self._moment(self.z, self.z) + ridge[:, None, None] * np.eye(terms))
+        inverse = np.linalg.inv(_gram(self.z, self.weight) + ridge[:, None, None] * np.eye(terms))
         if cross.shape[2] > 1:  # The contrast between classes that the features explain best.
             contrast = np.linalg.eigh(cross.transpose(0, 2, 1) @ inverse @ cross)[1][..., -1:]
             self.y, cross = contrast.transpose(0, 2, 1) @ self.y, cross @ contrast
@@ -110,18 +112,28 @@ class PaddedNodes:
         terms = np.argsort(~used, axis=1, kind="stable")[:, : used.sum(axis=1).max()]
         z = np.concatenate([self.z[node, terms] * used[node, terms, None], np.ones_like(self.y)], axis=1)
         ridge = np.eye(z.shape[1]) * (1e-4 / self.n)[:, None, None]
-        beta, moving = np.zeros((len(z), z.shape[1], 1)), np.ones(len(z), bool)
+        beta, moving = np.zeros((len(z), z.shape[1], 1)), np.arange(len(z))
+        lean = outcome - 0.5
         for _ in range(NEWTON_STEPS):
-            chance = 0.5 + 0.5 * np.tanh((beta.transpose(0, 2, 1) @ z)[:, 0] / 2)
-            curvature = (z * (weight * chance * (1 - chance))[:, None]) @ z.transpose(0, 2, 1) + ridge
-            step = np.linalg.solve(curvature, z @ (weight * (outcome - chance))[..., None] - ridge @ beta)
-            beta[moving] += step[moving]
-            moving &= np.abs(step).max(axis=(1, 2)) > 1e-2 * np.abs(beta).max(axis=(1, 2))
-            if not moving.any():
+            # This is the chance of the outcome, less a half.
+            tilt = np.tanh((beta[moving].transpose(0, 2, 1) / 2 @ z)[:, 0]) / 2
+            curvature = _gram(z, weight * (0.25 - np.square(tilt))) + ridge
+            step = np.linalg.solve(curvature, z @ (weight * (lean - tilt))[..., None] - ridge @ beta[moving])
+            beta[moving] += step
+            unsettled = np.abs(step).max(axis=(1, 2)) > 1e-2 * np.abs(beta[moving]).max(axis=(1, 2))
+            if not unsettled.any():
                 break
+            if not unsettled.all():
+                moving, z, weight, lean, ridge = (each[unsettled] for each in (moving, z, weight, lean, ridge))
         direction = np.zeros(used.shape)
         direction[node, terms] = beta[:, :-1, 0]
         return direction
+
+
+def _gram(z: Floats, weight: Floats) -> Floats:
+    """Σ weight·z·zᵀ for each node. A matrix times its own transpose is half the work of any other product."""
+    scaled = z * np.sqrt(weight)[:, None]
+    return scaled @ scaled.transpose(0, 2, 1)
 
 
 def like_sizes(sizes: Ints, nodes: Ints, most_rows: int) -> Iterator[Ints]:

@@ -61,7 +61,8 @@ def improve_by_linear_splits(
     cut[rough.node] = rough.threshold
     low = sums <= segments.spread(cut)
     second = workers.map(lambda g: bundles[g].sharpened(first[g], low[bundles[g].places]), range(len(bundles)))
-    rivals = Candidates.join([best, judged(Candidates.join([rough, scan(second, 2)[0], scan(second, 4)[0]]))])
+    sharp = workers.map(lambda digits: scan(second, digits)[0], (2, 4))
+    rivals = Candidates.join([best, judged(Candidates.join([rough, *sharp]))])
 
     # A sharpened direction is fitted more closely to these very rows, and pays double. Ties go to the plainer split.
     extra = np.maximum(np.diff(rivals.terms.bounds()) - 1, 0)
@@ -79,7 +80,9 @@ def _readable(direction: Floats, spread: Floats, digits: int) -> Floats:
         coefficients = direction / direction[node, strongest] * (spread[node, strongest] / spread)
     coefficients[~np.isfinite(coefficients) | (np.abs(direction) < 1e-3 * np.abs(direction[node, strongest]))] = 0
     coefficients[np.count_nonzero(coefficients, axis=1) < 2] = 0
-    return np.char.mod(f"%.{digits}g", coefficients).astype(float)
+    used = coefficients.nonzero()
+    coefficients[used] = np.char.mod(f"%.{digits}g", coefficients[used]).astype(float)
+    return coefficients
 
 
 def _scan_sums(batch: Batch, statistics: RowStatistics, terms: Ragged) -> tuple[Candidates, Floats]:

@@ -6,14 +6,22 @@ import numpy as np
 
 from cart_cli.growth.batch import Batch
 from cart_cli.growth.families.criteria import ChildWeights, Criterion, Sums
-from cart_cli.growth.families.statistics import Gains, RowStatistics, ValueStatistics, integer_weights
+from cart_cli.growth.families.statistics import (
+    Gains,
+    Histogram,
+    RowStatistics,
+    ValueStatistics,
+    by_label,
+    gathered,
+    integer_weights,
+)
 from cart_cli.growth.features.groups import Binned
 from cart_cli.growth.search.candidates import NO_CANDIDATES, Candidates, on_other_features, ranked
 from cart_cli.growth.search.categorical import LevelHistogram
 from cart_cli.growth.search.sieves import BestPerFeature
 from cart_cli.growth.segments import Segments
 from cart_cli.growth.workers import Workers
-from cart_cli.model.arrays import Array, Bools, Floats, record
+from cart_cli.model.arrays import Array, Bools, Floats, Ints, record
 from cart_cli.model.settings import TIE
 from cart_cli.model.splits import Side, Surrogates
 
@@ -36,7 +44,6 @@ class Vote:
 
     def __init__(self, segments: Segments, weights: Floats | None, left: Bools, voter: Bools) -> None:
         weight, _ = integer_weights(weights, segments)
-        self.voter = voter
         self.weighted = weight is not None
         self.weight: Array = voter if weight is None else weight * voter
         self.for_left = self.weight * left
@@ -59,7 +66,19 @@ class Agreement(Criterion):
 
 
 class _Ballots(ValueStatistics):
-    """The statistic is +w for a row that went left, and -w for one that went right."""
+    """The statistic is +w for a row that went left, and -w for one that went right.
+
+    It is 0 for a row that could not answer, which counts towards no side.
+    """
+
+    def scan(self, order: Ints, present: Bools | None) -> Gains:
+        value = gathered(self.value, order, present)
+        children = self._children(self.segments, value != 0, None if self.weight is None else np.abs(value))
+        return self._gains(children, [self.segments.split(value)], self._perfect_by_row)
+
+    def histogram(self, cell: Ints, size: int, places: Array | None = None) -> tuple[Ints, Histogram]:
+        counts, (right, _, left) = by_label(np.sign(self.value) + 1, 3, self.weight, cell, size, places)
+        return counts.sum(axis=0), Histogram(counts[0] + counts[2], left + right, (left - right)[None])
 
     def _gains(self, children: ChildWeights, sums: Sums, perfect: Callable[[], Floats]) -> Gains:
         ((left, right),) = sums
@@ -78,8 +97,7 @@ def find_surrogates(batch: Batch, vote: Vote, best: Candidates, most: int, worke
         weight=vote.weight if vote.weighted else None,
         score=total,
         unit=np.ones(len(total)),
-        value=2 * vote.for_left - vote.weight,
-        counted=vote.voter,
+        value=np.int8(2) * vote.for_left - vote.weight,  # Without weights, a byte for each row.
     )
     tolerance = TIE * total
     needed = vote.majority + tolerance

@@ -85,7 +85,8 @@ def _repeats_by_chance(columns: list[Array], keys: Array, first: Ints, probes: I
 def _matches(keys: Array, probes: Ints) -> Ints:
     """How many keys equal each probed one, itself included."""
     ordered = np.sort(keys)
-    return ordered.searchsorted(keys[probes], "right") - ordered.searchsorted(keys[probes], "left")
+    sought, index = np.unique(keys[probes], return_inverse=True)  # Keys in order are found several times sooner.
+    return (ordered.searchsorted(sought, "right") - ordered.searchsorted(sought, "left"))[index]
 
 
 def _beyond_chance(recurring: Array, expected: Array) -> Bools:

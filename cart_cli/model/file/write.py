@@ -73,14 +73,14 @@ def _count_lists(counts: Array) -> Array:
     return texts
 
 
-def _spelled(values: Array, spell: Callable[[Any], str]) -> Array:
+def _spelled(values: Array, spell: Callable[[Any], str], before: str = "") -> Array:
     """An array of texts. Each distinct value is spelled once: printing doubles takes longer than growing the tree."""
     each, index = np.unique(values, return_inverse=True)
-    return _objects(map(spell, each.tolist()), len(each)).take(index)
+    return (before + _objects(map(spell, each.tolist()), len(each))).take(index)
 
 
 def _keyed(key: str, values: Array) -> Array:
-    return _spelled(values, f', "{key}": %r'.__mod__)
+    return _spelled(values, repr, f', "{key}": ')
 
 
 def _if_any(key: str, values: Array, spell: Callable[[Any], str] = repr) -> list[Array]:
