@@ -3,6 +3,8 @@
 Sums and reductions work on the flattened array, because along an axis NumPy would hold on to the GIL.
 """
 
+from typing import Any
+
 import numpy as np
 
 from cart_cli.growth.lazy import lazy
@@ -36,15 +38,15 @@ class Segments:
         return np.arange(self.count).repeat(self.sizes)
 
     @lazy
-    def position(self) -> Ints:
+    def position(self) -> Array:
         """How many positions of its segment come before each."""
-        return np.arange(self.length) - self.spread(self.starts)
+        return np.arange(self.length, dtype=np.int32) - self.spread(self.starts.astype(np.int32))
 
     @lazy
-    def split_sizes(self) -> tuple[Ints, Ints]:
+    def split_sizes(self) -> tuple[Array, Array]:
         """What `split` gives for an array of ones."""
         left = self.position + 1
-        return left, self.spread(self.sizes) - left
+        return left, self.spread(self.sizes.astype(np.int32)) - left
 
     def segment_of(self, positions: Ints) -> Ints:
         """The same as `index[positions]`, but a few positions do not pay for the whole index."""
@@ -94,13 +96,16 @@ class Segments:
         values[..., self.starts] -= self.sum(values) if totals is None else totals
         return np.negative(running_sum(values), out=values)
 
-    def split(self, values: Array) -> tuple[Ints, Ints]:
-        """`upto` and `after` of integers or booleans, which are left as they are."""
-        left = values.astype(np.int64, order="C")
+    def split(self, values: Array) -> tuple[Array, Array]:
+        """`upto` and `after` of integers or booleans, which are left as they are.
+
+        Bytes are taken to be -1, 0 or 1.
+        """
+        left = values.astype(integer_type(self.length) if values.itemsize == 1 else np.int64, order="C")
         if left.size == self.length and self.count == 1:
             left = running_sum(left)
             return left, left[..., -1:] - left
-        totals = self.sum(left)
+        totals = self._reduced(np.add, left, left.dtype.type)
         left = self.upto(left, totals)
         return left, self.spread(totals) - left
 
@@ -118,9 +123,14 @@ class Segments:
         return sums
 
 
+def integer_type(largest: float) -> type[np.signedinteger[Any]]:
+    """int32 if it holds numbers up to this size. NumPy works on it about twice as fast as on int64."""
+    return np.int32 if largest < 2**31 else np.int64
+
+
 def running_sum(values: Array) -> Array:
-    """The running sum of the flattened values, in their shape. In place, NumPy would hold on to the GIL."""
-    return values.ravel().cumsum().reshape(values.shape)
+    """The running sum of the flattened values, in their shape and type. In place, NumPy would hold on to the GIL."""
+    return values.ravel().cumsum(dtype=values.dtype).reshape(values.shape)
 
 
 def scale_to_integers(totals: Floats) -> Floats:
@@ -132,7 +142,7 @@ def stable_order(keys: Array, limit: int) -> Ints:
     """A stable argsort of integers in [0, limit), along the last axis. Sorting packed keys is several times faster."""
     length = keys.shape[-1]
     bits = length.bit_length()
-    dtype = np.int32 if limit << bits <= 2**31 else np.int64
+    dtype = integer_type((limit << bits) - 1)
     packed: Array = keys.astype(dtype)
     packed <<= bits
     packed |= np.arange(length, dtype=dtype)

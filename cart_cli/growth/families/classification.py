@@ -7,7 +7,7 @@ from cart_cli.growth.families.family import Description, Family
 from cart_cli.growth.families.regression import Moments
 from cart_cli.growth.families.statistics import ClassStatistics, Deviations, RowStatistics, integer_weights
 from cart_cli.growth.search.candidates import best_per_node
-from cart_cli.growth.segments import Segments, occurring
+from cart_cli.growth.segments import Segments, integer_type, occurring
 from cart_cli.growth.workers import chunks
 from cart_cli.model.arrays import Array, Floats, Ints, Ragged
 from cart_cli.model.costs import cheapest_class, class_factors, losses
@@ -62,13 +62,14 @@ class Classification(Family):
             n = segments.sizes
             ones = segments.sum(label.view(bool))
             factor = np.square(n, dtype=float)
+            narrow = integer_type(factor.max() / 4 + n.max())  # No sum of them passes n²/4.
             found = Deviations(
                 segments=segments,
                 criterion=SquaredError(),
                 weight=None,
                 score=ones * (n - ones) / n * factor,
                 unit=1 / factor,
-                value=label * segments.spread(n) - segments.spread(ones),
+                value=label * segments.spread(n.astype(narrow)) - segments.spread(ones.astype(narrow)),
             )
         # Twoing gains half of the Gini score at most, and its ties are judged against that score.
         found.perfect_share = self.criterion.perfect_share

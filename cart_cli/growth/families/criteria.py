@@ -8,7 +8,7 @@ from itertools import starmap
 import numpy as np
 
 from cart_cli.growth.lazy import lazy
-from cart_cli.growth.segments import Segments
+from cart_cli.growth.segments import Segments, integer_type
 from cart_cli.model.arrays import Array, Bools, Floats, Ints
 from cart_cli.model.settings import CriterionName
 
@@ -137,8 +137,8 @@ class RunningCriterion(ClassCriterion):
     def running(self) -> "RunningCriterion":
         return self
 
-    def step(self, children: ChildWeights, weight: Floats | None, same: Ints, other: Ints) -> Array:
-        """What a row adds to a side that holds `same` weight of its class and `other` of the rest."""
+    def step(self, children: ChildWeights, weight: Floats | None, same: Array, held: Array) -> Array:
+        """What a row adds to a side that has `held` weight so far, of which `same` is of the row's class."""
         raise NotImplementedError
 
     def score(self, children: ChildWeights, steps: Array, side: int) -> Floats:
@@ -149,8 +149,10 @@ class RunningCriterion(ClassCriterion):
 class Gini(SquaredError, RunningCriterion):
     """The steps count pairs of rows in different classes, and W·Q is twice that count over W."""
 
-    def step(self, children: ChildWeights, weight: Floats | None, same: Ints, other: Ints) -> Array:
-        return other if weight is None else weight * other
+    def step(self, children: ChildWeights, weight: Floats | None, same: Array, held: Array) -> Array:
+        if weight is None:
+            return np.subtract(held, same, dtype=integer_type(children.most_rows**2))  # Their sums must fit too.
+        return weight * (held - same)
 
     def score(self, children: ChildWeights, steps: Array, side: int) -> Floats:
         score: Floats = steps.astype(float, copy=False)
@@ -201,12 +203,13 @@ class Entropy(RunningCriterion):
     def slope(self, left: Floats, right: Floats) -> Floats:
         return np.log((left + 1e-3) / (right + 1e-3))
 
-    def step(self, children: ChildWeights, weight: Floats | None, same: Ints, other: Ints) -> Array:
+    def step(self, children: ChildWeights, weight: Floats | None, same: Array, held: Array) -> Array:
         if weight is None:
             _, rise, _ = _entropy_table(children.most_rows.bit_length())
-            return rise.take(same + other) - rise.take(same)
+            return rise.take(held) - rise.take(same)
+        other = held - same
         # f(s + o + w) - f(s + o) - f(s + w) + f(s), arranged so that nothing large cancels.
-        own, rest = other / np.maximum(same + weight, 1), weight / np.maximum(same + other, 1)
+        own, rest = other / np.maximum(same + weight, 1), weight / np.maximum(held, 1)
         step: Floats = weight * np.log1p(own) + other * np.log1p(rest) + same * _log1p(-own * rest)
         return np.maximum(step, 0, out=step)
 

@@ -24,8 +24,8 @@ class RunningGain:
         before, after = self._own_class(label, weight)
         real_weight = None if weight is None or children.most_rows else weight.astype(float)
 
-        def steps(same: Array, held: Ints) -> Array:
-            added = criterion.step(children, real_weight, same, held - same)
+        def steps(same: Array, held: Array) -> Array:
+            added = criterion.step(children, real_weight, same, held)
             return added if weight is None or real_weight is not None else np.multiply(added, weight, out=added)
 
         left = steps(before, segments.position if weight is None else children.left - weight)
@@ -41,7 +41,7 @@ class RunningGain:
     @lazy
     def _neighbours(self) -> Ints:
         """How many rows of its run come before and after each: two int32 in one, to move as one."""
-        return np.column_stack([self.runs.position, self.runs.split_sizes[1]]).astype(np.int32).view(np.int64).ravel()
+        return np.column_stack([self.runs.position, self.runs.split_sizes[1]]).view(np.int64).ravel()
 
     def _own_class(self, label: Array, weight: Array | None) -> tuple[Array, Array]:
         """The weight of each row's class in its node, before the row and after it."""

@@ -254,6 +254,6 @@ def _gathered_weights(weight: Ints | None, order: Ints, present: Bools | None) -
 
 def _summed(values: Array, cell: Ints, size: int, places: Array | None) -> Ints:
     sums = np.zeros(size, np.int64)
-    picked = values if places is None else values.take(places)
+    picked = (values if places is None else values.take(places)).astype(np.int64, copy=False)
     np.add.at(sums, cell.ravel(), np.broadcast_to(picked, cell.shape).ravel())
     return sums

@@ -31,7 +31,7 @@ def test_class_criteria(name, weighted):
     expected = expected_gains(name, list(map(str, label)), weights)
     assert criterion.gain(children, (NODE.split((label == k) * weights) for k in range(5)))[:-1] == expected
     if criterion.running:
-        running = RunningGain(criterion.running, NODE, label, 5)
+        running = RunningGain(criterion.running, NODE, label)
         assert running.gain(children, label[None], weights[None] if weighted else None)[0, :-1] == expected
 
 
