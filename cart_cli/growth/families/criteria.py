@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from itertools import starmap
 
@@ -9,33 +10,46 @@ import numpy as np
 
 from cart_cli.growth.lazy import lazy
 from cart_cli.growth.segments import Segments, integer_type
-from cart_cli.model.arrays import Array, Bools, Floats, Ints
+from cart_cli.model.arrays import Array, Bools, Floats, Ints, record
 from cart_cli.model.settings import CriterionName
 
 # For each statistic, its integer sums to the left and right of every cut.
 Sums = Iterable[tuple[Ints, Ints]]
 
 
+@record
 class ChildWeights:
     """The integer weights of the two children of every cut. One may be empty: the gain is then finite, and unused.
 
     `allowed` says where both have enough rows.
     `most_rows` bounds the weights if they are plain counts of rows, and is 0 otherwise.
     `credibility` is the share of each cut's gain that a regularized search believes.
+    `segments` is given if there is a cut after every position of some. The cuts of one then share their parent.
     """
 
-    def __init__(
-        self, left: Ints, right: Ints, allowed: Bools, most_rows: int = 0, credibility: Floats | None = None
-    ) -> None:
-        self.left = left
-        self.right = right
-        self.allowed = allowed
-        self.most_rows = most_rows
-        self.credibility = credibility
+    left: Array
+    right: Array
+    allowed: Bools
+    most_rows: int = 0
+    credibility: Floats | None = None
+    segments: Segments | None = None
 
     def weighing(self, left: Ints, right: Ints) -> "ChildWeights":
         """The same cuts, with these weights in place of counts of rows."""
-        return ChildWeights(left, right, self.allowed, self.most_rows, self.credibility)
+        return replace(self, left=left, right=right)
+
+    def in_parents(self, left: Array, right: Array) -> Array:
+        """The sum over both sides, once for each parent."""
+        return left + right if self.segments is None else left.take(self.segments.last, axis=-1)
+
+    def spread(self, values: Array) -> Array:
+        """Each parent's value at each of its cuts."""
+        return values if self.segments is None else self.segments.spread(values)
+
+    @lazy
+    def believed(self) -> Array:
+        """What each cut's gain is multiplied by: its credibility or 1, and 0 where it is not allowed."""
+        return self.allowed if self.credibility is None else self.credibility * self.allowed
 
     @lazy
     def divisors(self) -> tuple[Floats, Floats]:
@@ -66,9 +80,9 @@ class ChildWeights:
         return 2 / self.divisors[0], 2 / self.divisors[1]
 
     @lazy
-    def entropy_lost(self) -> Ints:
-        """The part of the entropy's gain that depends on the children's rows alone."""
-        return _entropy_lost(_entropy_table(self.most_rows.bit_length())[0], self.left, self.right)
+    def entropy_terms(self) -> Ints:
+        """The part of the children's entropy scores that depends on their rows alone."""
+        return _entropy_terms(_entropy_table(self.most_rows.bit_length())[0], self.left, self.right)
 
     def contrast(self, left: Ints, right: Ints) -> Floats:
         """W_L·W_R times the difference between the two means. Unlike Σ sum²/W, it has no large part that cancels."""
@@ -197,8 +211,14 @@ class Entropy(RunningCriterion):
         if not children.most_rows:
             return _total(_divergence(children, *each) for each in sums) / math.log(2)
         table, _, unit = _entropy_table(children.most_rows.bit_length())
-        lost = _total(_entropy_lost(table, *each) for each in sums)
-        return np.subtract(children.entropy_lost, lost, out=lost) * unit
+        parent_score = table.take(children.in_parents(children.left, children.right))
+        gain = -children.entropy_terms
+        for left, right in sums:
+            parent_score = parent_score - table.take(children.in_parents(left, right))
+            terms = _entropy_terms(table, left, right)
+            gain = np.add(terms, gain, out=terms)
+        gain += children.spread(parent_score)
+        return np.multiply(gain, unit, dtype=float)
 
     def slope(self, left: Floats, right: Floats) -> Floats:
         return np.log((left + 1e-3) / (right + 1e-3))
@@ -235,12 +255,11 @@ def _entropy_table(bits: int) -> tuple[Ints, Ints, float]:
     return table, np.diff(table), unit
 
 
-def _entropy_lost(table: Ints, left: Ints, right: Ints) -> Ints:
-    """f(left + right) − f(left) − f(right)"""
-    lost = table.take(left + right, mode="wrap")
-    lost -= table.take(left, mode="wrap")
-    lost -= table.take(right, mode="wrap")
-    return lost
+def _entropy_terms(table: Ints, left: Array, right: Array) -> Ints:
+    """f(left) + f(right)"""
+    terms = table.take(left, mode="wrap")
+    terms += table.take(right, mode="wrap")
+    return terms
 
 
 def _divergence(children: ChildWeights, left: Ints, right: Ints) -> Floats:

@@ -116,17 +116,16 @@ class RowStatistics:
     @lazy
     def _whole_children(self) -> ChildWeights:
         """For a cut after every row, with none missing. All features share these."""
-        return self._of_rows(*self.segments.split_sizes)
+        return self._of_rows(*self.segments.split_sizes, self.segments)
 
-    def _of_rows(self, left: Ints, right: Ints) -> ChildWeights:
+    def _of_rows(self, left: Array, right: Array, segments: Segments | None = None) -> ChildWeights:
         allowed = np.minimum(left, right) >= self.min_leaf
-        return ChildWeights(
-            left, right, allowed, self._most_rows, credibility(left, right) if self.regularized else None
-        )
+        belief = credibility(left, right) if self.regularized else None
+        return ChildWeights(left, right, allowed, self._most_rows, belief, segments)
 
     def _children(self, segments: Segments, rows: Array | None, weight: Array | None) -> ChildWeights:
         """From cells in order. None stands for 1 in `rows`, and for `rows` in `weight`."""
-        children = self._whole_children if rows is None else self._of_rows(*segments.split(rows))
+        children = self._whole_children if rows is None else self._of_rows(*segments.split(rows), segments)
         return children if weight is None else children.weighing(*segments.split(weight))
 
     def _perfect_by_row(self) -> Floats:
@@ -137,9 +136,8 @@ class RowStatistics:
 
     def _credited(self, gain: Floats, children: ChildWeights, perfect: Callable[[], Floats]) -> Gains:
         """A perfect split is believed in full, however few rows it cuts off. `gain` is overwritten."""
-        gain *= children.allowed
-        if children.credibility is not None:
-            np.multiply(gain, children.credibility, out=gain, where=gain < perfect())
+        doubted = True if children.credibility is None else (gain < perfect()) | ~children.allowed
+        np.multiply(gain, children.believed, out=gain, where=doubted)
         return Gains(gain, children.allowed, children.credibility)
 
 
@@ -182,9 +180,7 @@ class Deviations(ValueStatistics):
 
         A perfect split needs no exception here: the other cuts lose more in gain than they win in credibility.
         """
-        children = self._whole_children
-        factor = children.balance * children.allowed
-        return factor if children.credibility is None else np.multiply(factor, children.credibility, out=factor)
+        return self._whole_children.balance * self._whole_children.believed
 
 
 @dataclass(kw_only=True)
