@@ -1,4 +1,4 @@
-"""The Python interface, which the commands call too. It holds every default and every check of an option.
+"""The Python interface, which the commands call too. It holds the defaults, and checks the options.
 
 The modules imported here load in an instant: each function imports NumPy and the rest when it is first called.
 """

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, get_args
 
 from cart_cli.data.options import ReadOptions
 from cart_cli.errors import UsageError
+from cart_cli.model.settings import PruneRule
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -96,14 +97,14 @@ def check_only_one(what: str, options: Mapping[str, object]) -> None:
         raise UsageError(f"{', '.join(given[:-1])} and {given[-1]} each {what}. Give only one.")
 
 
-def size_settings(prune: str | None, alpha: float | None, leaves: int | None) -> dict[str, Any]:
+def size_settings(prune: PruneRule, alpha: float | None, leaves: int | None) -> dict[str, Any]:
     """The settings that choose a tree from the pruning sequence."""
     rule = None if prune == "none" else prune
     check_only_one("choose the size of the tree", {"--alpha": alpha, "--leaves": leaves, f"--prune {rule}": rule})
     if alpha is not None and not (isinstance(alpha, Real) and 0 <= alpha < math.inf):
         raise UsageError("--alpha must be a finite number, 0 or more.")
     return {
-        "prune": prune or "none",
+        "prune": prune,
         "alpha": None if alpha is None else float(alpha),
         "leaves": whole("--leaves", leaves, 1),
     }

@@ -14,7 +14,7 @@ Command = Callable[..., None]
 
 EVERYDAY = "Options"  # Typer shows this group first.
 INPUTS = ("tree_file", "data", "x", "y", "test", "loss")  # The parameters that name a file to read.
-NO_VALUE = " "  # Or the help of a flag says <bool>.
+NO_VALUE = " "  # Without this blank metavar, the help shows <bool> after a flag that takes no value.
 
 TreeFile = Annotated[str, typer.Argument(metavar="TREE", help="A tree file from cart grow, or - for standard input.")]
 DataFile = Annotated[str, typer.Argument(metavar="DATA", help="A CSV file, or - for standard input.")]
@@ -65,7 +65,9 @@ def command(groups: dict[str, list[tuple[Any, str, str]]]) -> Callable[[Command]
 
 QUIET = option(bool, "--quiet -q", "No notes or progress.")
 WEIGHTS = option(str, "--weights COL", "How many times each row counts.", "1")
-POSITIVE = option(str, "--positive LABEL", "The class of interest.", "1, true or yes, else the rarer")
+POSITIVE = option(
+    str, "--positive LABEL", "The class of interest.", "1, true or yes; else the rarer of two; else the last"
+)
 THRESHOLD = option(float, "--threshold P", "Predict the positive class wherever its probability is at least P.")
 RULES = (
     "auto, the smallest tree that does about as well as the best; min, the least held-out risk; "

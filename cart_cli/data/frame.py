@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cart_cli.data.limits import COLUMNS
 from cart_cli.data.na import assign_na
 from cart_cli.data.names import Names
 from cart_cli.data.options import ReadOptions
 from cart_cli.data.sheet import Declared, Portion, Sheet
 from cart_cli.data.table.header import TopRows
-from cart_cli.data.table.layout import Layout, column_names
+from cart_cli.data.table.layout import Layout, check_width, column_names
 from cart_cli.data.table.sampling import least_keys
 from cart_cli.data.values.cells import Cells
 from cart_cli.data.wording import shortened
@@ -42,8 +41,7 @@ class FrameTable:
     """It has the layout of a clean file, with no top rows to judge by."""
 
     def __init__(self, frame: pd.DataFrame, options: ReadOptions):
-        if frame.shape[1] > COLUMNS:
-            raise CartError(f"it has {frame.shape[1]:,} columns, and the limit is {COLUMNS:,}.", _NAME)
+        check_width(frame.shape[1], _NAME)
         self._frame = frame.set_axis(range(frame.shape[1]), axis=1)
         self.options = options
         self.advice = ""

@@ -45,8 +45,6 @@ class ReadOptions:
                 raise UsageError(f'--encoding "{self.encoding}" is unknown. Try cp1252, latin-1 or utf-16.') from None
         if self.skip is not None and not 0 <= self.skip < 2**62:
             raise UsageError("--skip must be a number of lines, 0 or more.")
-        if self.threads < 1:
-            raise UsageError("--threads must be 1 or more.")
 
 
 @dataclass(frozen=True)

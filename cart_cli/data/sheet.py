@@ -77,6 +77,10 @@ class Sheet:
     def declared_kind(self, column: int) -> Kind | None:
         return self.declared[column].kind if column in self.declared else None
 
+    def bare(self, columns: Iterable[int]) -> list[int]:
+        """Those of these columns that a file had as bare numbers, whose text is not at hand."""
+        return [column for column in columns if column not in self.texts and column not in self.declared]
+
     def clear_na(self, column: int) -> None:
         """Make the values that --na names NaN."""
         words = self.layout.na.of(column)

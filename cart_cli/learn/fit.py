@@ -53,7 +53,7 @@ def fit(
         else:
             result = fitting.run(scaled, progress)
         tree = with_missing_counts(result.tree, dataset.x, workers)
-    tree = replace(units.restored(tree, dataset), settings=replace(settings, shrinkage=tree.shrinkage))
+    tree = replace(units.restored(tree, dataset), settings=replace(settings, shrinkage=tree.settings.shrinkage))
     if held_out := result.held_out:
         prediction = units.inverse.values(held_out.predictions.prediction, targets=1)
         held_out = replace(held_out, predictions=replace(held_out.predictions, prediction=prediction))
@@ -120,8 +120,8 @@ def _sized_by_trials(
     tree, table = judged(tree, path.table, trials, judge, workers)
     result = cut_to_size(tree, path, table)
     settings = tree.settings
-    step = None if settings.regularized and settings.leaves is not None else chosen_step(table, settings)
-    predictions = predictions_at(trials, step, tree.shrinkage)
+    step = None if settings.exact_leaves else chosen_step(table, settings)
+    predictions = predictions_at(trials, step, tree.settings.shrinkage)
     rows = np.concatenate([trial.rows for trial in trials])
     order = rows.argsort()
     rows = rows[order]

@@ -12,12 +12,11 @@ from cart_cli.model.tree import Tree
 
 
 class Predictor:
-    """Over all the rows that it has seen, it counts those that met an `unknown_level` or took a `majority` side."""
+    """Over all the rows that it has seen, it counts those that took a `majority` side."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.router = Router(tree)
-        self.unknown_level = 0
         self.majority = 0
         self._counting = Lock()  # Threads may share a predictor.
         self._lacked = np.zeros(tree.size, bool)
@@ -28,10 +27,8 @@ class Predictor:
         leaf = self.router.leaves(x, np.arange(x.shape[1]), log)
         row, node, rank = Fallbacks.join(log)
         unseen = met_unseen_level(self.tree.splits, node, x, row)
-        unknown_level = int(np.count_nonzero(np.bincount(row[unseen])))
         majority = int(np.count_nonzero(np.bincount(row[rank == BY_MAJORITY])))
         with self._counting:
-            self.unknown_level += unknown_level
             self.majority += majority
         self._lacked[node[(rank == BY_MAJORITY) & ~unseen]] = True
         return leaf
@@ -44,12 +41,12 @@ class Predictor:
         return [features[f].name for f in np.flatnonzero(used).tolist()]
 
     def detours(self, x: Floats) -> Fallbacks:
-        """Where rows went to a side whose condition they do not meet. The rank is -1 if no surrogate decided."""
+        """Where rows went to a side whose condition they do not meet. Only a surrogate's rank is not BY_MAJORITY."""
         log: list[Fallbacks] = []
         self.router.leaves(x, np.arange(x.shape[1]), log)
         row, node, rank = Fallbacks.join(log)
         kept = rank != BY_GAP_SIDE
-        return Fallbacks(row[kept], node[kept], np.maximum(rank[kept], -1))
+        return Fallbacks(row[kept], node[kept], np.maximum(rank[kept], BY_MAJORITY))
 
 
 def with_missing_counts(tree: Tree, x: Floats, workers: Workers) -> Tree:

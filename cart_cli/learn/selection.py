@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from cart_cli.growth.workers import Workers
+from cart_cli.learn.estimates.means import squared_deviations
 from cart_cli.learn.importance import with_importance
 from cart_cli.learn.pruning import PruningPath, splits_for_leaves, step_for_alpha, subtree
 from cart_cli.learn.shrinkage import STRENGTHS, shrunk
-from cart_cli.learn.trials import Judge, Trial, predictions_at, standard_errors
+from cart_cli.learn.trials import Judge, Trial, predictions_at
 from cart_cli.model.arrays import Ints, record
 from cart_cli.model.predictions import Predictions
 from cart_cli.model.settings import TIE, Settings
@@ -88,8 +89,8 @@ def judged(tree: Tree, table: CpTable, trials: list[Trial], judge: Judge, worker
     index = np.flatnonzero(merits <= merits.min() * (1 + TIE))[-1]  # Of strengths that tie, the greatest is the safest.
     strength = strengths[index]
 
-    spread = np.sum(workers.map(lambda trial: judge.spread_sums(trial, strength), trials), axis=0)
-    table = table.but(cv_risk=risks[index], cv_se=standard_errors(risks[index], spread, weight))
+    aa, ab, bb = np.sum(workers.map(lambda trial: judge.spread_sums(trial, strength), trials), axis=0)
+    table = table.but(cv_risk=risks[index], cv_se=np.sqrt(squared_deviations(aa, ab, bb, risks[index])) / weight)
     cv_gain_se = np.full(len(table), np.nan)
     root, best = (predictions_at(trials, step, strength) for step in (0, table.best_step))
     cv_gain_se[table.best_step] = judge.gain_error(rows, root, best)
@@ -114,8 +115,8 @@ def cut_to_size(tree: Tree, path: PruningPath, table: CpTable) -> FitResult:
     settings = tree.settings
     step = chosen_step(table, settings)
     wanted = tree.leaves if step is None else int(table.leaves[step])
-    if settings.regularized and settings.leaves is not None:
-        wanted = min(settings.leaves, tree.leaves)
+    if settings.exact_leaves:
+        wanted = min(settings.exact_leaves, tree.leaves)
     pruned = subtree(tree, splits_for_leaves(tree, path, wanted)) if wanted < tree.leaves else tree
     pruned = replace(shrunk(pruned, settings.shrinkage), pruning=shortened(table, pruned.leaves))
     return FitResult(with_importance(pruned), tree.leaves, wanted)

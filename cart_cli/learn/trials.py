@@ -37,8 +37,8 @@ class Trial:
         self.born = self.gone[self.estimates.parent]
         self.born[0] = 0
         self._is_split = tree.right[kept] > 0
-        if tree.settings.regularized and tree.settings.leaves is not None:
-            self._is_split = splits_for_leaves(tree, path, tree.settings.leaves)[kept]
+        if tree.settings.exact_leaves:
+            self._is_split = splits_for_leaves(tree, path, tree.settings.exact_leaves)[kept]
 
     def leaves_at(self, step: int | None) -> Ints:
         """Each row's leaf at this step. With no step, the tree is as large as its own settings let it be."""
@@ -131,14 +131,6 @@ class Judge:
         if self.clusters is not None:
             falls = np.bincount(self.clusters.take(rows), falls).astype(float)
         return float(np.sqrt(np.sum(falls**2)) / weights.sum())
-
-
-def standard_errors(risk: Floats, spread_sums: Floats, weight: float) -> Floats:
-    """√Σ(L − risk·W)² over the total weight, for each step."""
-    squares, products, weights = spread_sums
-    variance = squares - 2 * risk * products + risk**2 * weights
-    variance[variance < 1e-14 * squares] = 0  # All that is left there is rounding.
-    return np.sqrt(variance) / weight
 
 
 def predictions_at(trials: list[Trial], step: int | None, strength: float | None) -> Predictions:

@@ -7,7 +7,10 @@ from cart_cli.model.settings import TIE, Settings
 
 
 def class_factors(totals: Floats, priors: tuple[float, ...] | None) -> Floats:
-    """What each class's weight is multiplied by, to give it its prior. Classes past the priors keep their weight."""
+    """What each class's weight is multiplied by, to give it its prior.
+
+    A class that the tree never saw has no prior, and keeps its weight.
+    """
     factors = np.ones(len(totals))
     if priors is not None:
         known = len(priors)
@@ -45,3 +48,8 @@ def poisson_deviance(events: Floats, expected: Floats) -> Floats:
     ratio = excess / np.maximum(expected, 1e-100 * events + 1e-300)
     # By way of log1p, a large count near its mean keeps its digits.
     return 2 * np.maximum(events * np.log1p(np.maximum(ratio, 2.0**-53 - 1)) - excess, 0)
+
+
+def brier_scale(classes: int) -> float:
+    """What a Brier score is multiplied by in a report. By custom it is halved for two classes."""
+    return 0.5 if classes == 2 else 1

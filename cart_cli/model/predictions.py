@@ -8,7 +8,7 @@ from cart_cli.model.tree import Tree
 
 @record
 class Predictions:
-    """Each row's `leaf` is an index into the other two, which so need no entry for each row.
+    """Predictions for some rows. They are held once for each leaf, and `leaf` gives each row's index into them.
 
     `prediction` holds means, rates or class indices. `probabilities` (leaves, classes) has no columns in regression.
     """

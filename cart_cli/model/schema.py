@@ -58,6 +58,7 @@ class Schema:
     na: tuple[str, ...] = ()  # The words that mean missing in every column.
     others: tuple[Feature, ...] = ()  # How the target, the exposure and the weights were read.
     mixed_decimals: bool = False  # Whether the table had both marks, so that one column says nothing of another.
+    signs_unknown: bool = False  # Version 1 of the tree file did not record which columns had a % sign.
     exposure: str | None = None
     groups: str | None = None
     time: str | None = None

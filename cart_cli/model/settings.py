@@ -53,5 +53,10 @@ class Settings:
         return self.method == "regularized"
 
     @property
+    def exact_leaves(self) -> int | None:
+        """The size that a regularized tree is cut to, even if the pruning sequence skips it."""
+        return self.leaves if self.regularized else None
+
+    @property
     def prunes(self) -> bool:
         return self.prune != "none" or self.alpha is not None or self.leaves is not None

@@ -84,6 +84,10 @@ class CpTable(Columns):
         """The smallest tree whose held-out risk is at most this."""
         return int(np.argmax(self.cv_risk <= risk * (1 + TIE)))
 
+    def tried(self, leaves: int) -> bool:
+        """Whether a tree of this size has a held-out risk."""
+        return self.held_out and leaves in self.leaves
+
     def step_within(self, leaves: int) -> int:
         """The largest tree with at most this many leaves."""
         return int(np.count_nonzero(self.leaves <= leaves)) - 1
@@ -147,10 +151,6 @@ class Tree:
     def probabilities(self) -> Floats:
         """The predicted probabilities: (nodes, classes)."""
         return self.shares if self.shrunk is None else self.shrunk
-
-    @property
-    def shrinkage(self) -> float | None:
-        return self.settings.shrinkage
 
     @cached_property
     def positive(self) -> int | None:

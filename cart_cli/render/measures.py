@@ -8,7 +8,7 @@ from decimal import ROUND_FLOOR, Context
 from typing import Any
 
 from cart_cli.model.settings import Settings
-from cart_cli.render.figures import digits_to_tell_apart, figure, fine_percent
+from cart_cli.render.figures import digits_to_tell_apart, figure, fine_percent, in_full
 
 Metrics = dict[str, Any]
 Rows = list[list[str]]
@@ -153,5 +153,5 @@ def _threshold(threshold: float, next_lower: float) -> str:
     for digits in range(8 if is_round else 3, 15):
         rounded = float(Context(digits, ROUND_FLOOR).create_decimal(f"{threshold:.15g}"))
         if rounded > next_lower:
-            return repr(rounded).removesuffix(".0")
+            return in_full(rounded)
     return repr(threshold)

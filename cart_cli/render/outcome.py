@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from cart_cli.errors import counted
+from cart_cli.model.costs import brier_scale
 from cart_cli.model.tree import Tree
 from cart_cli.render.figures import figure, fine_percent
 from cart_cli.render.measures import MEASURE_NAMES, Metrics, headline, measure_text
@@ -13,6 +14,7 @@ from cart_cli.render.measures import MEASURE_NAMES, Metrics, headline, measure_t
 MOST_COLUMNS_NAMED = 6
 # Below this sensitivity, the predicted class is of little use without a cut-off.
 FEW_FOUND = 0.25
+UNFAIR_TO_ROOT = "So does this tree. Where the two differ, the folds have been unfair to it."
 DEPTH_NOTE = (
     "Growth stopped at the regularized method's limit on depth, and a deeper tree may do better. "
     "To try, pass --method regularized --prune auto --depth 1000."
@@ -70,16 +72,38 @@ def _held_out_lines(tree: Tree, tested: bool) -> Iterator[str]:
     if metrics is None:
         if tree.pruning is None or not tree.pruning.held_out:
             return
-        if tree.leaves in tree.pruning.leaves:
+        if tree.pruning.tried(tree.leaves):
             yield f"Held out: {risk_phrase(tree)}."
         else:
-            yield f"No tree of this size was tried on held-out rows. cart grow --leaves {tree.leaves} would do that."
-    elif tree.leaves == 1 and tree.schema.classes and not tested and tree.schema.time is None:
-        # Holding rows of one class out tips the others' majority against it, so the folds would understate this.
-        label, right = tree.schema.classes[tree.nodes.prediction[0]], fine_percent(metrics["baseline"]["accuracy"])
-        yield f'It predicts "{label}" for every row, as the baseline does: accuracy {right}.'
+            command = f"{_grow_command(tree)} --leaves {tree.leaves}"
+            yield f"No tree of this size was tried on held-out rows. {command} would do that."
+    elif unfair_to_root(tree) and not tested:
+        yield root_sentence(tree, metrics)
     else:
         yield f"{_which_rows(tree, tested)}: {headline(metrics, tree.settings)}."
+
+
+def unfair_to_root(tree: Tree) -> bool:
+    """Whether the folds understate a tree, as they do one that always predicts the same class.
+
+    Holding out rows of one class tips the majority of the rest against them.
+    """
+    return tree.leaves == 1 and bool(tree.schema.classes) and tree.schema.time is None and _by_folds(tree)
+
+
+def root_sentence(tree: Tree, metrics: Metrics) -> str:
+    """What is said of such a tree, in place of its held-out figures."""
+    label, right = tree.schema.classes[tree.nodes.prediction[0]], fine_percent(metrics["baseline"]["accuracy"])
+    return f'It predicts "{label}" for every row, as the baseline does: accuracy {right}.'
+
+
+def _by_folds(tree: Tree) -> bool:
+    return tree.settings.folds is not None or tree.settings.fold_column is not None
+
+
+def _grow_command(tree: Tree) -> str:
+    """The method is named, as other options would change the default one."""
+    return f"cart grow --method {tree.settings.method}"
 
 
 def _which_rows(tree: Tree, tested: bool) -> str:
@@ -96,18 +120,17 @@ def risk_phrase(tree: Tree) -> str:
     assert table is not None
     step = table.step_within(tree.leaves)
     risk, error = table.cv_risk.item(step), table.cv_se.item(step)
-    by_folds = settings.folds is not None or settings.fold_column is not None
-    root = table.risk.item(0) if by_folds else table.cv_risk.item(0)
-    if step == 0 and tree.schema.classes and tree.schema.time is None:
-        risk = root  # The folds would be unfair to the root, as in the summary of grow.
+    root = table.risk.item(0) if _by_folds(tree) else table.cv_risk.item(0)
+    if unfair_to_root(tree):
+        risk = root
     if settings.criterion == "poisson":
         key = "deviance"
     elif not tree.schema.classes:
         key, risk, root = "rmse", math.sqrt(risk), math.sqrt(root)
         error = error / (2 * risk) if risk else 0
-    elif settings.method == "regularized":
-        custom = 2 if len(tree.schema.classes) == 2 else 1  # As evaluate gives it.
-        key, risk, error, root = "brier", risk / custom, error / custom, root / custom
+    elif settings.regularized:
+        scale = brier_scale(len(tree.schema.classes))
+        key, risk, error, root = "brier", risk * scale, error * scale, root * scale
     elif settings.loss is not None:
         key = "cost"
     else:
@@ -119,10 +142,10 @@ def risk_phrase(tree: Tree) -> str:
 
 
 def _why_the_root(tree: Tree) -> str:
-    if tree.schema.classes and tree.settings.method == "classic":
+    if tree.schema.classes and not tree.settings.regularized:
         advice = "--method regularized also keeps splits that only change the probabilities."
     else:
-        advice = "cart grow --prune none keeps them all."
+        advice = f"{_grow_command(tree)} --prune none keeps them all."
     return f"Only the root is left, as no split did clearly better on held-out rows. {advice}"
 
 

@@ -12,7 +12,7 @@ from cart_cli.model.tree import Tree
 from cart_cli.render.printable import printable
 from cart_cli.render.rules import Rules
 
-# A slice has this many rows, or one if they could pass this many characters.
+# Rows are written SLICE_ROWS at a time, or one by one if so many could exceed SLICE_SIZE characters.
 SLICE_ROWS = 128
 SLICE_SIZE = 1 << 20
 # How many characters of the leaves' cells are kept for later rows.

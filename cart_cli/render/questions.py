@@ -53,7 +53,7 @@ class QuestionList:
     def __init__(self, tree: Tree):
         features, splits, surrogates, rivals = tree.schema.features, tree.splits, tree.surrogates, tree.competitors
         unseen_left = _IS_LEFT[splits.unseen_side]
-        self._splits = _Listed(splits, features, unseen_left=unseen_left, gaps=splits.gaps, gain=splits.gain)
+        self._splits = _Listed(splits, features, unseen_left=unseen_left, gaps=splits.gaps)
         self._surrogates = _Listed(surrogates, features, agreement=surrogates.agreement, adjusted=surrogates.adjusted)
         self._competitors = _Listed(rivals, features, gain=rivals.gain)
         self._first_surrogate = surrogates.bounds(tree.size).tolist()

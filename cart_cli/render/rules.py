@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from cart_cli.model.routing import BY_MAJORITY
 from cart_cli.model.tree import Tree
 from cart_cli.render.conditions import Condition, detour
 from cart_cli.render.questions import QuestionList, Terms
 
 ROOT_RULE = "all rows"
-MAJORITY = -1
 
 # A feature's name, the terms of a sum, or the words of a detour in a tuple of their own.
 _Subject = str | Terms | tuple[str]
@@ -43,7 +43,7 @@ class Rules:
         """The conditions that lead to the node.
 
         For a row that could not answer some splits, `detours` maps their ids to what decided instead: the rank of a
-        surrogate, from 0, or MAJORITY. The rule then says so, in place of the conditions that the row did not meet.
+        surrogate, from 0, or BY_MAJORITY. The rule then says so, in place of the conditions that the row failed.
         """
         return " and ".join(self.clauses(node, detours))
 
@@ -99,5 +99,5 @@ class Rules:
     def _detour(self, node: int, left: bool) -> tuple[_Subject, _Clause]:
         split, *surrogates = self._questions.asked(node)
         rank = self._detours[node]
-        words = detour(split, None if rank == MAJORITY else surrogates[rank], left)
+        words = detour(split, None if rank == BY_MAJORITY else surrogates[rank], left)
         return (words,), _Clause(words)

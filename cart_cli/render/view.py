@@ -103,7 +103,7 @@ class View:
 
         A regularized tree has none: wherever its rows had gaps, the rule says "or missing".
         """
-        return self.tree.nodes.n_missing.item(node) if self.tree.settings.method == "classic" else 0
+        return 0 if self.tree.settings.regularized else self.tree.nodes.n_missing.item(node)
 
     def columns(self) -> Columns:
         """The figures that follow each node's value in a table."""

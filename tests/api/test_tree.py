@@ -134,3 +134,9 @@ def test_errors_speak_of_arguments(scratch, in_python, call, message):
 def test_best_split_takes_any_two_lists():
     assert cart_cli.best_split(pd.Series([3, 1, 2, 3, 4]), np.array([10, 0, 2, 4, 10])) == (2.5, 26.0)
     assert cart_cli.best_split([7, 7, 7], range(3)) is None
+
+
+def test_none_for_a_count_means_its_default(scratch):
+    cart_cli.grow("penguins.csv", depth=2, seed=None, competitors=None, min_leaf=None).save("none.json")
+    cart_cli.grow("penguins.csv", depth=2).save("default.json")
+    assert (scratch / "none.json").read_text() == (scratch / "default.json").read_text()

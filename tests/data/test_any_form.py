@@ -2,6 +2,7 @@
 
 import random
 import unicodedata
+from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -67,7 +68,9 @@ def test_any_form_reads_back_equal(reader, seed):
     np.testing.assert_array_equal(grown.x[[found.index(each) for each in FEATURES]], x)
     np.testing.assert_array_equal(grown.y, expected[4])
 
-    arguments = reader.save(content), ReadOptions(), reader.tree(FEATURES)
+    price, count, *others = FEATURES
+    tree = reader.tree([price, replace(count, unit=grown.schema.features[found.index(count)].unit), *others])
+    arguments = reader.save(content), ReadOptions(), tree
     np.testing.assert_array_equal(read_labelled(*arguments, None).x, x)
     np.testing.assert_array_equal(np.hstack([each.x for each in stream_rows(*arguments, (), True)]), x)
 

@@ -122,3 +122,13 @@ def test_date_thresholds_round_down(timed, low, high, expected):
     features = (Feature("when", "date", timed=timed),)
     cut = Candidates.blank(1, kind=np.array([SplitKind.THRESHOLD]), threshold=np.r_[low * 1.0], high=np.r_[high * 1.0])
     assert with_thresholds(cut, features, decimal_midpoints, SERIAL).threshold == [expected]
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("rows", [46_340, 92_676, 92_684, 140_000])
+def test_sums_near_the_limit_of_int32_do_not_overflow(rows, classes):
+    # Classes in blocks along x give the largest running sums that a node of this size can have.
+    y = [f"class {row * classes // rows}" for row in range(rows)]
+    root, *_ = grown([list(map(float, range(rows)))], y, Settings("gini", depth=1))["nodes"]
+    assert root["gain"] == pytest.approx(rows / classes, rel=1e-12)
+    assert (root["threshold"] + 0.5) % (rows // classes) == 0

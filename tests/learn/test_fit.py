@@ -102,7 +102,10 @@ def test_extreme_units_scale_the_predictions_and_nothing_else(target, weight, me
     scaled = fit(dataset_of(columns, [v * target for v in y], [w * weight for w in weights]), settings)
     tree = parse_tree("".join(tree_text(scaled.tree)), "tree.json")
     assert plain.tree.leaves > 1
-    assert (questions(saved(tree)), tree.shrinkage) == (questions(saved(plain.tree)), plain.tree.shrinkage)
+    assert (questions(saved(tree)), tree.settings.shrinkage) == (
+        questions(saved(plain.tree)),
+        plain.tree.settings.shrinkage,
+    )
     np.testing.assert_allclose(tree.nodes.prediction / target, plain.tree.nodes.prediction)
     np.testing.assert_allclose(scaled.held_out.predictions.prediction / target, plain.held_out.predictions.prediction)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from tables import dataset_of
 
 from cart_cli.learn.estimates.cutoffs import at_threshold
@@ -106,3 +107,10 @@ def test_mistakes_are_listed_when_the_matrix_does_not_fit():
     lines = many(26)
     assert max(map(len, lines)) <= 80
     assert lines[-2:] == ["variety 02  variety 01      7", "variety 00  variety 03      4"]
+
+
+@pytest.mark.parametrize("positive", ["female", "male"])
+def test_the_tables_are_titled_with_the_class_that_was_asked_for(cart, positive):
+    tree = cart("grow", "penguins.csv", "-t", "sex", "--leaves", 3).out
+    report = cart("evaluate", "-", "penguins.csv", "--positive", positive, "--thresholds", "--by-leaf", stdin=tree).out
+    assert report.count(f'the probability of "{positive}"') == 2

@@ -112,3 +112,21 @@ def test_damaged_held_out_measures_are_shown_or_refused(cart, target):
             assert done.status == 0 or "held" in done.err or "damaged" in done.err
             statuses.add(done.status)
     assert statuses == {0, 1}
+
+
+@pytest.mark.parametrize("form", ["svg", "html"])
+def test_a_picture_of_the_root_quotes_the_accuracy_that_grow_does(cart, form):
+    pd.DataFrame({"x": [1] * 31, "y": ["a", "b"] * 15 + ["b"]}).to_csv("d.csv", index=False)
+    done = cart("grow", "d.csv")
+    assert done.json["held_out"]["accuracy"] < 0.5
+    assert "accuracy 51.6%" in done.err
+    assert "51.6%." in re.sub("</?span>", "", cart("export", "-", "--format", form, stdin=done.out).out)
+
+
+def test_the_advice_for_a_root_keeps_the_leaves_that_were_grown(cart):
+    pd.DataFrame({"x": range(60), "y": [row * 37 % 11 % 2 + row % 2 / 2 for row in range(60)]}).to_csv(
+        "d.csv", index=False
+    )
+    said = cart("grow", "d.csv").err
+    grown, advice = re.search(r"of (\d+) leaves and kept 1\..*cart grow (.*) keeps them all", said, re.DOTALL).groups()
+    assert len(cart("grow", "d.csv", *advice.split()).json["nodes"]) == 2 * int(grown) - 1

@@ -57,7 +57,7 @@ def fit_and_tell(
     tested = None
     if test is not None:
         needs = Needs.everything(dataset.schema, counts=settings.criterion == "poisson")
-        tested = read_labelled(source(test), options, needs, settings.weights, inherited=True)
+        tested = read_labelled(source(test), options, needs, settings.weights)
     with showing_progress("Growing") as progress:
         assessed = fit_and_assess(dataset, settings, tested, options.threads, progress)
     result, later = assessed.result, assessed.later

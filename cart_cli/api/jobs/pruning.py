@@ -30,7 +30,7 @@ def pruned(
         from cart_cli.data.columns.applying import Needs, read_labelled
         from cart_cli.learn.estimates.assess import assess_pruned
 
-        tested = read_labelled(source(test), options, Needs.of_tree(tree), settings.weights, inherited=True)
+        tested = read_labelled(source(test), options, Needs.of_tree(tree), settings.weights)
         settings = replace(settings, folds=None, fold_column=None)
     elif prune is not None and not (tree.pruning and tree.pruning.held_out):
         raise CartError("this tree has no held-out risks. Give --test FILE, or grow it with --folds 10.", file)

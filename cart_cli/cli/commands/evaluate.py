@@ -38,9 +38,11 @@ def evaluate(
     tree_file: TreeFile, data: DataFile, *, output: Output = None, form: ResultFormat = "text", **options: Any
 ) -> None:
     """Measure how well a tree predicts known targets."""
+    from cart_cli.api.jobs.applying import deciding
     from cart_cli.render.terminal.report import report_lines
 
     tree = api.load(tree_file)
     measures = tree.evaluate(data, **options)
-    lines = [json.dumps(measures, allow_nan=False)] if form == "json" else report_lines(measures, tree.model)
+    judged = deciding(tree.model, options.get("positive"), None)
+    lines = [json.dumps(measures, allow_nan=False)] if form == "json" else report_lines(measures, judged)
     write_text(output, (line + "\n" for line in lines))

@@ -54,25 +54,24 @@ def stream_rows(
         features.report()
 
 
-def read_labelled(
-    data: Data, options: ReadOptions, needs: Needs, weights: str | None, inherited: bool = False
-) -> Dataset:
+def read_labelled(data: Data, options: ReadOptions, needs: Needs, weights: str | None) -> Dataset:
     """Read the features and the target. Classes that the tree never saw follow its own.
 
-    A column of weights that is `inherited` from the training table may be absent.
+    `weights` names the training table's column of weights, which this table may lack.
     """
     with open_for(needs, data, options, once=False) as table:
-        labelled = _Labelled(table, needs, weights, inherited)
+        labelled = _Labelled(table, needs, weights, inherited=True)
         (dataset,) = labelled.datasets([table.read(labelled.wanted, labelled.texts)])
         return dataset
 
 
-def stream_labelled(
-    data: Data, options: ReadOptions, needs: Needs, weights: str | None, inherited: bool = False
-) -> Iterator[Dataset]:
-    """Read as `read_labelled` does, a block at a time. The classes of each block start with those of the one before."""
+def stream_labelled(data: Data, options: ReadOptions, needs: Needs, weights: str | None) -> Iterator[Dataset]:
+    """Read as `read_labelled` does, a block at a time. The classes of each block start with those of the one before.
+
+    The column of `weights` must be there.
+    """
     with open_for(needs, data, options, once=True) as table:
-        labelled = _Labelled(table, needs, weights, inherited)
+        labelled = _Labelled(table, needs, weights, inherited=False)
         yield from labelled.datasets(map(_filled_rows, table.stream(labelled.wanted, labelled.texts)))
 
 
@@ -94,7 +93,7 @@ class _Labelled:
             weights = None
         weight = None if weights is None else names.find(weights, "--weights")
         exposure = None if schema.exposure is None else names.find(schema.exposure, "the tree, as its exposure,")
-        self._features = FeatureColumns(table, needs, [weight, exposure, None if schema.classes else self._target])
+        self._features = FeatureColumns(table, needs, [exposure, None if schema.classes else self._target], weight)
         self._rows = RowFilter(self._features.numbers, weight, exposure, needs.counts)
         self.wanted = self._features.wanted | {self._target}
         self.texts = self._features.texts | ({self._target} if schema.classes else set())

@@ -14,7 +14,7 @@ from cart_cli.data.tables import Table
 from cart_cli.data.values.cells import Cells
 from cart_cli.data.values.date_columns import DateReader
 from cart_cli.data.values.kinds import CODE_DIGITS, are_codes, are_numerals, kind_of
-from cart_cli.data.values.labels import Labels, naturally_ordered, near_twins, ordered_labels
+from cart_cli.data.values.labels import Labels, as_values, naturally_ordered, near_twins, ordered_labels
 from cart_cli.data.values.number_columns import NumberReader
 from cart_cli.data.values.units import is_sign
 from cart_cli.data.wording import listed, option, quoted
@@ -42,7 +42,7 @@ class FeatureMaker:
         """Go back, once for all these columns, for the text of bare numbers that may turn out to be labels."""
         sheet = self._sheet
         starts_empty = np.isnan(sheet.values[:, 0]).tolist()
-        bare = [column for column in columns if column not in sheet.texts and column not in sheet.declared]
+        bare = sheet.bare(columns)
         # With no number beside them, words like None are labels.
         all_gaps = [c for c in bare if starts_empty[sheet.places[c]] and np.isnan(sheet[c]).all()]
         sheet.as_text([*all_gaps, *filter(self._may_have_lost_zeros, bare)])
@@ -148,7 +148,7 @@ class FeatureMaker:
             self._remarks.append(
                 f"{quoted(name)} has {len(levels):,} levels and may overfit. To drop it, pass {ignore}."
             )
-        self._sheet[column][:] = Labels(levels).as_values(cells)
+        self._sheet[column][:] = as_values(Labels(levels).find_words(cells))[cells.codes]
         return Feature(name, "category", levels, ordered=ordered)
 
     def labels(

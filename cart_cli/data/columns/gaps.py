@@ -28,7 +28,7 @@ class TextGaps:
             cells = cells.without({DATABASE_NULL})
             words -= {DATABASE_NULL}
         if not words or kind_of(cells) == "number":
-            return cells
+            return cells.without(set(words))
         for word in sorted(words):
             if word not in self._missing:
                 self._missing[word] = self._used_among_numbers(word)

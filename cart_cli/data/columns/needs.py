@@ -17,7 +17,7 @@ from cart_cli.data.table.layout import Layout
 from cart_cli.data.tables import Data, Table, open_table
 from cart_cli.data.values.cells import Cells
 from cart_cli.data.values.date_columns import DateReader
-from cart_cli.data.values.labels import Labels
+from cart_cli.data.values.labels import Labels, as_values
 from cart_cli.data.values.number_columns import NumberReader
 from cart_cli.data.wording import listed, quoted
 from cart_cli.errors import CartError, counted, note
@@ -78,10 +78,11 @@ def _has_header(needs: Needs, top: TopRows) -> bool | None:
 class FeatureColumns:
     """The columns of a table that a tree asks about. `columns` maps each to its feature's index.
 
-    `others` are further columns of numbers that will be read, such as the weights.
+    `others` are further columns of numbers that the tree was grown with, such as the target.
+    The `weights` may be a column that it never had.
     """
 
-    def __init__(self, table: Table, needs: Needs, others: Iterable[int | None]):
+    def __init__(self, table: Table, needs: Needs, others: Iterable[int | None], weights: int | None = None):
         schema = needs.schema
         self._features = schema.features
         self._file = table.layout.file
@@ -93,13 +94,13 @@ class FeatureColumns:
             table.drops_total = False
         self._refuse_units_row(table.layout)
         remembered = {table.names.get(each.name): each for each in schema.others}
-        for column in others:
+        for column in [*others, weights if weights in remembered else None]:
             if column is not None and column not in grown:
                 grown[column] = remembered.get(column, Feature(table.layout.names[column]))
-        self.wanted = set(grown)
+        self.wanted = set(grown) if weights is None else {*grown, weights}
         self._numbers = self.wanted - self.texts
         self.faults = Faults()
-        self.numbers = NumberReader(table, self.faults, grown, schema.mixed_decimals)
+        self.numbers = NumberReader(table, self.faults, grown, schema)
         self._dates = DateReader(table, self.faults, grown)
         self._unread = np.delete(np.arange(len(self._features)), list(self.columns.values()))
         self._unknown_rows: Counter[str] = Counter()
@@ -147,7 +148,7 @@ class FeatureColumns:
             self._unknown_rows[feature.name] += int(cells.counts[unknown].sum())
             words = [*self._unknown_words.get(feature.name, []), *compress(cells.words, unknown.tolist())]
             self._unknown_words[feature.name] = list(dict.fromkeys(words))[: _LEVELS_NAMED + 1]
-        return np.where(codes == MISSING, np.nan, codes)[cells.codes]
+        return as_values(codes)[cells.codes]
 
     def report(self) -> None:
         for name, words in self._unknown_words.items():

@@ -13,11 +13,11 @@ from cart_cli.data.options import ReadOptions, Roles
 from cart_cli.data.sheet import Sheet
 from cart_cli.data.tables import Data, Table, open_table
 from cart_cli.data.values.labels import Labels
-from cart_cli.data.wording import option, quoted
+from cart_cli.data.wording import listed, option, quoted
 from cart_cli.errors import CartError, UsageError, counted, inform, note
 from cart_cli.model.arrays import Array, Floats, Ints
 from cart_cli.model.dataset import Dataset
-from cart_cli.model.numerals import MISSING
+from cart_cli.model.numerals import MISSING, NUMERAL
 from cart_cli.model.schema import Feature, Schema
 
 _FEW_VALUES = 10
@@ -103,6 +103,7 @@ class _Training:
         if mode is None and kind == "date":
             message = f"the target holds dates. Choose another with --target, or pass {as_classes}."
             raise ColumnError(sheet, message, column)
+        y = None
         if mode == "regression" or (mode is None and kind == "number"):
             y = self.rows.numeric_target(sheet, column, as_classes)
             if mode or self.faults.found or not _look_like_classes(y):
@@ -110,6 +111,9 @@ class _Training:
         cells = self.features.gaps.clear(column)
         remedy = "Choose another --target" + (", or pass --mode regression." if kind == "number" else ".")
         classes = self.features.labels(cells, column, "classes", limits.CLASSES, remedy)
+        if y is not None and not all(map(NUMERAL.fullmatch, classes)) and len(classes) > len(np.unique(y)):
+            cause = f"the target spells one number in several ways, among {listed(classes, 12)}"
+            raise ColumnError(sheet, f"{cause}. Spell them alike, or pass --mode regression.", column)
         codes = Labels(classes).encode(cells)
         self.rows.drop_unlabelled(sheet, column, codes == MISSING)
         return classes, codes[codes != MISSING]

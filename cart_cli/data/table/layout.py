@@ -51,8 +51,7 @@ def find_layout(block: Block, sep: str, options: ReadOptions, rule: HeaderRule, 
     rows = first_rows(block, sep, _HEAD_ROWS)
     if not rows:
         raise CartError("there is no table in it" + (" below the lines of --skip." if options.skip else "."), file)
-    if (widest := max(len(cells) for _, cells in rows)) > COLUMNS:
-        raise CartError(f"it has {widest:,} columns, and the limit is {COLUMNS:,}.", file)
+    check_width(max(len(cells) for _, cells in rows), file)
     survey_rows = 0 if options.header is False else count_survey_rows([cells for _, cells in rows])
     titles = 0 if survey_rows else _count_titles(rows, options, rule)
     rows = rows[titles:]
@@ -91,6 +90,11 @@ def find_layout(block: Block, sep: str, options: ReadOptions, rule: HeaderRule, 
         gaps=sorted(gap for gap in {*_USUAL_GAPS, *na.shared, *gaps} if na_value(gap.strip()) is None),
         na=na,
     )
+
+
+def check_width(columns: int, file: str) -> None:
+    if columns > COLUMNS:
+        raise CartError(f"it has {columns:,} columns, and the limit is {COLUMNS:,}.", file)
 
 
 def column_names(header: list[str]) -> list[str]:

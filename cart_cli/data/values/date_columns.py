@@ -35,7 +35,7 @@ class DateReader:
     def read(self, sheet: Sheet, column: int, remedy: str = "") -> Floats:
         """Fill in the column's values, and return them. `remedy` is as for `Faults.reject`."""
         if sheet.declared_kind(column) == "date":
-            outside = (sheet[column] < EARLIEST) | (sheet[column] >= LATEST)
+            outside = (sheet[column] < EARLIEST) | (sheet[column] > LATEST)
             refuse(sheet, outside, "this date is not in the years 1 to 9999. Correct it.", column)
             return sheet[column]
         cells = sheet.text(column)

@@ -47,10 +47,10 @@ class Labels(LabelIndex):
         found = {word: self.find(word) for word in set(cells.words)}
         return np.fromiter(map(found.__getitem__, cells.words), np.int64, len(cells.words))
 
-    def as_values(self, cells: Cells) -> Floats:
-        """The codes as a feature holds them, with NaN for missing."""
-        codes = self.find_words(cells)
-        return np.where(codes == MISSING, np.nan, codes)[cells.codes]
+
+def as_values(codes: Ints) -> Floats:
+    """Codes as a feature holds them, with NaN for missing."""
+    return np.where(codes == MISSING, np.nan, codes)
 
 
 def near_twins(labels: Sequence[str]) -> tuple[str, str] | None:

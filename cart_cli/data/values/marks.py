@@ -45,7 +45,7 @@ class DecimalMarks:
         tried = self._layout.mark
         doubt = self._learn(sheet, columns)
         self._check_earlier_blocks(sheet)
-        bare = [column for column in columns if column not in sheet.texts and column not in sheet.declared]
+        bare = sheet.bare(columns)
         sheet.as_text(c for c in bare if (self._settled.get(c) or self._from_tree(c) or tried) != tried)
         trusted = self._in_table == {tried} if self._in_table else sep == "," or not (sep == ";" or doubt)
         # Bare numbers were parsed before the mark was known, and 1.234 may have been thousands after all.
@@ -105,10 +105,13 @@ class DecimalMarks:
         """The mark for a column whose own cells fit both, as the one in this row does."""
         if mark := self._from_tree(column):
             return mark
-        if len(self._in_table) == 1:
-            return next(iter(self._in_table))
         sep = self._layout.sep
-        if sep == "," or not (sep == ";" or _has_commas(cells)):
+        if len(self._in_table) == 1:
+            (mark,) = self._in_table
+            # Among commas, a column that is not read is poor evidence of a decimal comma: "1,2" may be a list.
+            if mark != sep or self._given or self._proven or self._remembered.get(column) == mark:
+                return mark
+        elif sep == "," or not (sep == ";" or _has_commas(cells)):
             return "."
         message = f"{quoted(cells[row])} could hold decimals or thousands. Pass --decimal , or --decimal ."
         raise ColumnError(sheet, message, column, row, ["--decimal ," if sep == ";" else "--decimal ."])

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from cart_cli.data.faults import ColumnError, Faults
+from cart_cli.data.faults import ColumnError, Faults, refuse
 from cart_cli.data.sheet import Sheet
 from cart_cli.data.tables import Table
 from cart_cli.data.values.cells import Cells
@@ -15,31 +15,35 @@ from cart_cli.data.values.numbers import number_values
 from cart_cli.data.values.units import is_sign, same_unit, split_units
 from cart_cli.data.wording import quoted
 from cart_cli.model.arrays import Floats
-from cart_cli.model.schema import Feature
+from cart_cli.model.schema import Feature, Schema
+
+_MULTIPLES = ("k", "K", "M", "B")
 
 
 class NumberReader:
     """Reads numbers. It holds the later blocks of a file to the marks and units that the first ones settled.
 
-    For new data, `grown` says how the columns were read when the tree was grown.
+    For new data, `grown` says how the columns were read when the tree with this `schema` was grown.
     """
 
-    def __init__(self, table: Table, faults: Faults, grown: Mapping[int, Feature] | None = None, mixed: bool = False):
+    def __init__(
+        self, table: Table, faults: Faults, grown: Mapping[int, Feature] | None = None, schema: Schema | None = None
+    ):
         self._faults = faults
         self._grown = grown or {}
         remembered = {column: feature.decimal for column, feature in self._grown.items() if feature.decimal}
-        self.marks = DecimalMarks(table, faults, remembered, mixed)
+        self.marks = DecimalMarks(table, faults, remembered, bool(schema and schema.mixed_decimals))
+        self._signs_unknown = bool(schema and schema.signs_unknown)
         self.units: dict[int, str] = {}
 
     def survey(self, sheet: Sheet, columns: Collection[int]) -> None:
         """Learn from all the columns that may be numbers, before any is read."""
-        bare = [column for column in columns if column not in sheet.texts and column not in sheet.declared]
-        sheet.as_text(column for column in bare if not _may_be_left_out(self.units.get(column, "")))
+        sheet.as_text(column for column in sheet.bare(columns) if not _may_be_left_out(self.units.get(column, "")))
         self.marks.survey(sheet, columns)
 
     def hold_to_bare(self, sheet: Sheet, columns: Collection[int]) -> None:
         """Hold later blocks to the bare numbers of this one, too."""
-        for column in set(columns) - sheet.texts.keys() - sheet.declared.keys():
+        for column in sheet.bare(columns):
             if column not in self.units and not np.isnan(sheet[column]).all():
                 self.units[column] = ""
             self.marks.hold_to_bare(sheet, column)
@@ -52,6 +56,8 @@ class NumberReader:
             cells, mark = self.marks.settle(sheet, column, cells, remedy)
             sheet[column][:] = number_values(cells, mark)[cells.codes]
             sheet.clear_na(column)
+        if (grown := self._grown.get(column)) and grown.unit and not self.units.get(column):
+            _check_scale(sheet, column, grown.unit)
         return sheet[column]
 
     def _without_strays(self, sheet: Sheet, column: int, cells: Cells, remedy: str | None) -> Cells:
@@ -74,12 +80,17 @@ class NumberReader:
         cause = f"differs in its unit from other cells, which {others}. Use one unit"
         fitting = self._faults.reject(sheet, column, cells, filled & ~np.array(fits)[units.codes], cause, remedy)
         self.units[column] = usual
-        if (grown := self._grown.get(column)) and usual and not _fits_tree(usual, grown.unit):
+        if (grown := self._grown.get(column)) and usual and not self._fits_tree(usual, grown.unit):
             row = cells.first_row(filled & np.array(list(map(bool, units.words)))[units.codes])
             numbers_were = f"numbers in {grown.unit}" if grown.unit else "numbers without one"
             message = f"{quoted(cells[row])} has the unit {usual}, but the tree was grown on {numbers_were}."
             raise ColumnError(sheet, f"{message} Convert the column, and leave the unit out.", column, row)
         return numbers if fitting is cells else split_units(fitting)[0]
+
+    def _fits_tree(self, unit: str, grown: str | None) -> bool:
+        if grown:
+            return same_unit(unit, grown)
+        return is_sign(unit) if self._signs_unknown else _may_be_left_out(unit)
 
 
 def _may_be_left_out(unit: str) -> bool:
@@ -87,5 +98,14 @@ def _may_be_left_out(unit: str) -> bool:
     return not unit or (is_sign(unit) and unit != "%")
 
 
-def _fits_tree(unit: str, grown: str | None) -> bool:
-    return same_unit(unit, grown) if grown else is_sign(unit)
+def _check_scale(sheet: Sheet, column: int, unit: str) -> None:
+    """Refuse bare numbers that may have lost the tree's unit by being multiplied out, as 12% becomes 0.12."""
+    size = np.abs(sheet[column])
+    if unit == "%":
+        small = (size > 0) & (size <= 1)
+        if np.count_nonzero(small) >= np.count_nonzero(size > 1):
+            cause = "the tree was grown on numbers in %, and this one has no sign, so 0.12 could be 12% or 0.12%"
+            refuse(sheet, small, f"{cause}. Write the column in %, with the sign.", column)
+    elif unit in _MULTIPLES:
+        cause = f"the tree was grown on numbers such as 5{unit}, and this one has no {unit}, so its scale is in doubt"
+        refuse(sheet, size > 0, f"{cause}. Write the column in {unit}, with that letter.", column)

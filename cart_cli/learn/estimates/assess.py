@@ -62,8 +62,7 @@ def fit_and_assess(
     result = replace(result, tree=replace(tree, held_out=metrics))
     if dataset.folds is not None or dataset.time is not None:
         return Assessed(result)
-    if dataset.groups is None:
-        note_repeated_ids(dataset.schema)
+    note_repeated_ids(dataset.schema)
     return Assessed(result, _check_later_rows(tree, dataset, threads))
 
 

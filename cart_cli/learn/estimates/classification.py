@@ -7,7 +7,7 @@ import numpy as np
 from cart_cli.learn.estimates.means import Estimate, Means, Weights
 from cart_cli.learn.estimates.metrics import Metrics, intervals, overall, values
 from cart_cli.model.arrays import Array, Floats, Ints
-from cart_cli.model.costs import losses
+from cart_cli.model.costs import brier_scale, losses
 from cart_cli.model.predictions import Predictions
 from cart_cli.model.tree import Tree
 
@@ -141,7 +141,7 @@ def _brier(cases: Cases) -> Estimate:
     of_truth = np.where(cases.truth < known, table[leaf, np.minimum(cases.truth, known - 1)], 0)
     of_others = np.einsum("ij,ij->i", table, table)[leaf] - of_truth**2
     score = Means.of((1 - of_truth) ** 2 + np.maximum(of_others, 0), cases.weights).size()
-    return score._replace(high=np.minimum(score.high, WORST_BRIER)).times(0.5 if known == 2 else 1)
+    return score._replace(high=np.minimum(score.high, WORST_BRIER)).times(brier_scale(known))
 
 
 def _commonest_mistakes(confusion: Array, classes: tuple[str, ...]) -> list[Metrics]:

@@ -113,8 +113,7 @@ class Means:
     @property
     def error(self) -> Floats:
         """The standard error of the mean: √Σ(a - mean·b)² / Σw. One cluster alone does not give any."""
-        squares = self.aa - 2 * self.mean * self.ab + self.mean**2 * self.bb
-        squares[squares < 1e-14 * self.aa] = 0  # All that is left there is rounding.
+        squares = squared_deviations(self.aa, self.ab, self.bb, self.mean)
         return np.where(self._clusters > 1 + 1e-9, np.sqrt(self.dependence * squares) / self.weight, np.nan)
 
     @property
@@ -161,3 +160,10 @@ class Means:
 
 def _student(freedom: Floats) -> Floats:
     return np.interp(1 / np.maximum(freedom, 1), [1 / each for each in _STUDENT], list(_STUDENT.values()))
+
+
+def squared_deviations(aa: Floats, ab: Floats, bb: Floats, mean: Floats) -> Floats:
+    """Σ(a - mean·b)², from Σa², Σab and Σb²."""
+    squares = aa - 2 * mean * ab + mean**2 * bb
+    squares[squares < 1e-14 * aa] = 0  # All that is left there is rounding.
+    return squares

@@ -64,9 +64,7 @@ def _surrogate(surrogate: Question) -> list[str]:
 
 def _fallbacks(split: Question, has_surrogates: bool, majority_left: bool) -> Facts:
     """Where a row goes if its value is missing, or is a level that the split does not list."""
-    if split.kind == SplitKind.IS_MISSING:
-        missing = _side(True)
-    elif split.gaps_left is not None:
+    if split.gaps_left is not None:
         missing = _side(split.gaps_left)
     else:
         missing = "the first surrogate that can answer, else " * has_surrogates + _side(majority_left)

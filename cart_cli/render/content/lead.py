@@ -2,7 +2,8 @@
 
 from cart_cli.errors import counted
 from cart_cli.render.measures import headline
-from cart_cli.render.outcome import risk_phrase
+from cart_cli.render.outcome import risk_phrase, root_sentence, unfair_to_root
+from cart_cli.render.printable import printable
 from cart_cli.render.view import View
 
 
@@ -10,9 +11,11 @@ def lead(view: View) -> str:
     """What is predicted, from how many rows, and how well."""
     tree = view.tree
     start = f"Learned from {counted(view.rows[0], 'row')}, this tree predicts {view.reading.subject}"
+    if tree.held_out is not None and unfair_to_root(tree):
+        return f"{start}. {printable(root_sentence(tree, tree.held_out))}"
     if tree.held_out is not None:
         figures = headline(tree.held_out, tree.settings, with_interval=False)
-    elif tree.pruning is not None and tree.pruning.held_out and tree.leaves in tree.pruning.leaves:
+    elif tree.pruning is not None and tree.pruning.tried(tree.leaves):
         figures = risk_phrase(tree)
     else:
         return f"{start}; it has not been tested on held-out rows."

@@ -1,6 +1,7 @@
 """How a tree's predictions are put to a reader: as an average, a rate, a chance or a class.
 
-All that differs between these four is here, so that no view has to ask which it has. Every text is printable.
+Their words, figures and colours are here, and every text is printable.
+A view asks only whether it has a number (`Scale`) or a `Class`, to lay it out.
 """
 
 from abc import ABC, abstractmethod
@@ -32,7 +33,7 @@ class Reading(ABC):
         self.tree = tree
         self.target = printable(tree.schema.target)
         self.classes = [printable(label) for label in tree.schema.classes]
-        self.shrunk = tree.settings.method == "regularized"
+        self.shrunk = tree.settings.regularized
         self.under_priors = " under the priors" if tree.settings.priors else ""
         self._prediction = tree.nodes.prediction.tolist()
 

@@ -20,8 +20,6 @@ def risk_name(tree: Tree) -> str:
     settings = tree.settings
     if not tree.schema.classes:
         return "mean deviance" if settings.criterion == "poisson" else "mean squared error"
-    if settings.method == "regularized":
-        name = "squared error of the chances"
-    else:
-        name = "cost per row" if settings.loss else "error rate"
+    of_labels = "cost per row" if settings.loss else "error rate"
+    name = "squared error of the chances" if settings.regularized else of_labels
     return f"{name} under the priors" if settings.priors else name

@@ -13,7 +13,7 @@ from cart_cli.render.view import View
 QUESTION_WIDTH = 48
 # Graphviz refuses a label of over 16 KB, and a character may take five bytes.
 LONGEST_TEXT = 400
-# What Mermaid draws unless it is configured for more. There is an edge for each node.
+# What Mermaid draws unless it is configured for more. One edge leads to each node, so this limits the nodes too.
 MERMAID_EDGES = 500
 MERMAID_CHARACTERS = 50_000
 

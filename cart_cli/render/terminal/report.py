@@ -14,6 +14,7 @@ from cart_cli.render.measures import (
     mistake_rows,
     threshold_rows,
 )
+from cart_cli.render.outcome import UNFAIR_TO_ROOT, unfair_to_root
 from cart_cli.render.printable import printable
 from cart_cli.render.typeset import PAGE_WIDTH, table, width_of
 
@@ -45,8 +46,8 @@ def _probability(tree: Tree) -> str:
 
 def _overall(metrics: Metrics, tree: Tree, held_out: bool) -> list[str]:
     remarks = ["The baseline always predicts what the root does."]
-    if held_out and tree.leaves == 1 and tree.schema.classes and tree.settings.folds is not None:
-        remarks.append("So does this tree. Where the two differ, the folds have been unfair to it.")
+    if held_out and unfair_to_root(tree):
+        remarks.append(UNFAIR_TO_ROOT)
     if "positive" in metrics:
         remarks.append(f'The positive class is "{printable(metrics["positive"])}".')
     if tree.settings.priors is not None:

@@ -58,7 +58,7 @@ def test_only_surrogates_may_be_absent(reader):
     [
         ("1.5", "1,5", X),
         ("1,5", "1.5", X),
-        ("5%", "5", X),
+        ("5%", "5", Feature("x", unit="%")),
         ("5", "5%", X),
         ("$5", "€5", X),
         ("1", "one", X),

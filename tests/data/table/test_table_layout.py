@@ -147,9 +147,7 @@ def test_limits_on_lines_and_columns(reader, monkeypatch):
         reader.train("x,y\n" + "1" * 200)
 
 
-@pytest.mark.parametrize(
-    "settings", [{"sep": "ab"}, {"sep": '"'}, {"decimal": ";"}, {"encoding": "hex"}, {"skip": -1}, {"threads": 0}]
-)
+@pytest.mark.parametrize("settings", [{"sep": "ab"}, {"sep": '"'}, {"decimal": ";"}, {"encoding": "hex"}, {"skip": -1}])
 def test_bad_options(settings):
     with pytest.raises(UsageError, match=f"--{next(iter(settings))}"):
         ReadOptions(**settings)

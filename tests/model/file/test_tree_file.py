@@ -43,7 +43,7 @@ def test_a_released_tree_opens_whole(path):
     SCHEMA.validate(expected)
     again = json.loads("".join(tree_text(parse_tree(path.read_bytes(), path.name))))
     if expected["version"] == 1:
-        expected |= {"version": 2, "settings": expected["settings"] | LATER_SETTINGS}
+        expected |= {"version": 2, "signs_unknown": True, "settings": expected["settings"] | LATER_SETTINGS}
         del again["levels"]  # They are gathered from the splits.
     assert again == expected
 

@@ -120,7 +120,7 @@ def _value(row: Mapping[Any, Any], name: str) -> Any:
 
 
 def _number(text: str, column: dict[str, Any]) -> float:
-    text = text.removesuffix(column["unit"]).strip()
+    text = text.removeprefix(column["unit"]).removesuffix(column["unit"]).strip()
     if column["decimal"] == "," and _WITH_DECIMAL_COMMA.fullmatch(text):
         text = text.replace(".", "").replace(",", ".")
     return float(text)

@@ -27,7 +27,7 @@ _MEANINGS = {
     "impurity": "How mixed the node's rows are. It is 0 if they all have the same outcome.",
     "risk": "How much the node would add to the tree's error on the whole table, if it were a leaf.",
     "gain": "How much the question lessens the impurity, summed over the node's rows.",
-    "competitor": "The best question about another column, which gained less. It is never asked.",
+    "competitor": "The best question about another column, which lost to the one chosen. It is never asked.",
     "surrogate": "A stand-in question for a row that cannot answer the real one. Agreement is how often the two send "
     "a row the same way. Adjusted is how much of the way that is from following the majority to always agreeing.",
     "missing": "Where a row goes if it lacks the value that is asked for.",

@@ -7,6 +7,7 @@ from cart_cli.render.content.importance import importance_table
 from cart_cli.render.content.risks import risk_name
 from cart_cli.render.content.sizes import ONE_SE, marked_sizes, marks_on, sample_steps, size_rows
 from cart_cli.render.measures import class_rows, confusion_rows, measure_rows, mistake_rows, threshold_rows
+from cart_cli.render.outcome import UNFAIR_TO_ROOT, unfair_to_root
 from cart_cli.render.palette import ACCENT
 from cart_cli.render.pictures.page.curve import curve_lines
 from cart_cli.render.pictures.page.markup import bar, grid, on_request, paragraph, table, to_fit, words
@@ -26,7 +27,7 @@ def held_out(view: View) -> Iterator[str]:
         return
     yield paragraph(
         f"Measured on {counted(metrics['n'], 'row')}, each predicted by a tree that had not learned from it. "
-        "The baseline gives every row the same prediction."
+        "The baseline gives every row the same prediction." + f" {UNFAIR_TO_ROOT}" * unfair_to_root(tree)
     )
     measures = measure_rows(metrics)
     terms = ["held-out", *measures[0], *(row[0] for row in measures)]
