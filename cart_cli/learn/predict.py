@@ -6,7 +6,7 @@ from threading import Lock
 import numpy as np
 
 from cart_cli.growth.workers import Workers
-from cart_cli.model.arrays import Floats, Ints
+from cart_cli.model.arrays import Floats, Ints, distinct
 from cart_cli.model.routing import BY_GAP_SIDE, BY_MAJORITY, ROWS_AT_ONCE, Fallbacks, Router, met_unseen_level
 from cart_cli.model.tree import Tree
 
@@ -26,11 +26,11 @@ class Predictor:
         log: list[Fallbacks] = []
         leaf = self.router.leaves(x, np.arange(x.shape[1]), log)
         row, node, rank = Fallbacks.join(log)
-        unseen = met_unseen_level(self.tree.splits, node, x, row)
-        majority = int(np.count_nonzero(np.bincount(row[rank == BY_MAJORITY])))
+        row, node = row[rank == BY_MAJORITY], node[rank == BY_MAJORITY]
+        majority = len(distinct(row))
         with self._counting:
             self.majority += majority
-        self._lacked[node[(rank == BY_MAJORITY) & ~unseen]] = True
+        self._lacked[node[~met_unseen_level(self.tree.splits, node, x, row)]] = True
         return leaf
 
     @property

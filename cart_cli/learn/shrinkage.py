@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from cart_cli.growth.families.evidence import evidence
+from cart_cli.growth.lazy import lazy
 from cart_cli.model.arrays import Array, Floats, Ints, record
 from cart_cli.model.costs import cheapest_class, class_factors, class_shares
 from cart_cli.model.settings import Settings
@@ -25,7 +26,7 @@ class Estimates:
     settings: Settings
     nodes: NodeSummaries
     parent: Ints
-    by_depth: list[Ints]
+    depth: Ints
     evidence: Floats
     factors: Floats
 
@@ -35,8 +36,7 @@ class Estimates:
         parent = tree.parent[kept]
         left = tree.nodes.n[np.minimum(parent + 1, tree.size - 1)]
         rows = evidence(left, tree.nodes.n[parent] - left)
-        depths = by_depth(tree.depth[kept])
-        return cls(tree.settings, tree.nodes.take(kept), kept.searchsorted(parent), depths, rows, factors)
+        return cls(tree.settings, tree.nodes.take(kept), kept.searchsorted(parent), tree.depth[kept], rows, factors)
 
     def at(self, strength: float | None) -> tuple[Array, Floats]:
         """Each node's prediction and probabilities. A classic tree has no strength, and needs no probabilities."""
@@ -46,7 +46,7 @@ class Estimates:
         if not len(self.factors):
             values[0] = self.nodes.prediction[0]  # A root with no events has a rate above its mean of 0.
         believed = (self.evidence / np.maximum(self.evidence + strength, 1e-300))[:, None]
-        for nodes in self.by_depth[1:] if strength else []:
+        for nodes in self._below_root if strength else []:
             above = values.take(self.parent[nodes], axis=0)
             values[nodes] = above + believed[nodes] * (values.take(nodes, axis=0) - above)
         if not len(self.factors):
@@ -59,6 +59,11 @@ class Estimates:
         if strength is None and len(self.factors):
             return prediction[some], self._own(self.nodes.take(some))
         return prediction[some], probabilities[some]
+
+    @lazy
+    def _below_root(self) -> list[Ints]:
+        """The nodes of each further depth. Only shrinking needs them."""
+        return by_depth(self.depth)[1:]
 
     def _own(self, nodes: NodeSummaries) -> Floats:
         """The class shares, or the mean, of each node's own rows: (nodes, classes or 1)."""

@@ -77,7 +77,7 @@ def _held_out_lines(tree: Tree, tested: bool) -> Iterator[str]:
         else:
             command = f"{_grow_command(tree)} --leaves {tree.leaves}"
             yield f"No tree of this size was tried on held-out rows. {command} would do that."
-    elif unfair_to_root(tree) and not tested:
+    elif unfair_to_root(tree):
         yield root_sentence(tree, metrics)
     else:
         yield f"{_which_rows(tree, tested)}: {headline(metrics, tree.settings)}."

@@ -140,3 +140,8 @@ def test_none_for_a_count_means_its_default(scratch):
     cart_cli.grow("penguins.csv", depth=2, seed=None, competitors=None, min_leaf=None).save("none.json")
     cart_cli.grow("penguins.csv", depth=2).save("default.json")
     assert (scratch / "none.json").read_text() == (scratch / "default.json").read_text()
+
+
+def test_no_threads_is_refused(scratch):
+    with pytest.raises(cart_cli.CartError, match="threads"):
+        cart_cli.grow("penguins.csv", threads=0)

@@ -33,9 +33,7 @@ class PaddedNodes:
         y -= y @ self.weight[..., None]
         self.y = y / np.sqrt(np.maximum((y * y).sum(axis=1, keepdims=True) @ self.weight[..., None], 1e-300))
 
-        values = x.take(rows[self.places], axis=1)  # A feature at a time, as each then stays in cache.
-        values = values if len(features) == len(x) else values[features]
-        self.z, self.spread = self._standardised(values.transpose(1, 0, 2))
+        self.z, self.spread = self._standardised(x.take(features[:, None] * x.shape[1] + rows[self.places][:, None]))
         self.features = np.broadcast_to(features, self.spread.shape)
         if len(features) > MOST_TERMS:
             strength = np.square(self._moment(self.z, self.y)).sum(axis=2)

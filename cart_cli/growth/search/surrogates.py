@@ -16,6 +16,7 @@ from cart_cli.growth.families.statistics import (
     integer_weights,
 )
 from cart_cli.growth.features.groups import Binned
+from cart_cli.growth.lazy import lazy
 from cart_cli.growth.search.candidates import NO_CANDIDATES, Candidates, on_other_features, ranked
 from cart_cli.growth.search.categorical import LevelHistogram
 from cart_cli.growth.search.sieves import BestPerFeature
@@ -76,8 +77,13 @@ class _Ballots(ValueStatistics):
         children = self._children(self.segments, value != 0, None if self.weight is None else np.abs(value))
         return self._gains(children, [self.segments.split(value)], self._perfect_by_row)
 
+    @lazy
+    def _choice(self) -> Array:
+        """Each row's vote as a label: 0 for right, 1 for none and 2 for left."""
+        return np.sign(self.value) + 1
+
     def histogram(self, cell: Ints, size: int, places: Array | None = None) -> tuple[Ints, Histogram]:
-        counts, (right, _, left) = by_label(np.sign(self.value) + 1, 3, self.weight, cell, size, places)
+        counts, (right, _, left) = by_label(self._choice, 3, self.weight, cell, size, places)
         return counts.sum(axis=0), Histogram(counts[0] + counts[2], left + right, (left - right)[None])
 
     def _gains(self, children: ChildWeights, sums: Sums, perfect: Callable[[], Floats]) -> Gains:
